@@ -1,0 +1,42 @@
+"""Placing all the examples together, so that they agree."""
+
+from collections.abc import Sequence
+
+from debye.learning.examples import Example
+from debye.learning.not_found import not_found
+from debye.learning.placement import Habits, Placed, placements
+from debye.learning.site import Site
+from debye.learning.spots import PageText
+
+_OPENINGS = 3
+_MARGIN = 3.0
+
+
+def arrangements(site: Site, examples: Sequence[Example], titles: Sequence[str]) -> list[tuple[float, list[Placed]]]:
+    """A few different placements of all the examples with their costs, cheapest first."""
+    pages = [PageText(site, number) for number in range(len(site.pages))]
+    for example, title in zip(examples, titles, strict=True):
+        if not any(all(page.count(value) for _, value in example.leaves()) for page in pages):
+            raise not_found(title, example, pages)
+    found: dict[object, tuple[float, list[Placed]]] = {}
+    for opening in _distinct(site, placements(examples[0], pages, Habits(site, ()))):
+        placed = [opening]
+        for example in examples[1:]:
+            placed.append(placements(example, pages, Habits(site, placed))[0])
+        if len(placed) > 1:
+            placed[0] = placements(examples[0], pages, Habits(site, placed[1:]))[0]
+        key = tuple((example.page.page, *example.all_spots()) for example in placed)
+        found.setdefault(key, (sum(example.cost for example in placed) / len(placed), placed))
+    return sorted(found.values(), key=lambda arrangement: arrangement[0])
+
+
+def _distinct(site: Site, options: list[Placed]) -> list[Placed]:
+    """The cheapest placement, and nearly as cheap ones that put most values in other kinds of element."""
+    kept: list[tuple[Placed, list[object]]] = []
+    for option in options:
+        if option.cost > options[0].cost + _MARGIN or len(kept) == _OPENINGS:
+            break
+        paths: list[object] = [(site.path(spot.element), spot.read) for spot in option.all_spots()]
+        if all(2 * sum(a != b for a, b in zip(paths, other, strict=True)) > len(paths) for _, other in kept):
+            kept.append((option, paths))
+    return [option for option, _ in kept]

@@ -1,0 +1,248 @@
+"""Features: the true statements about an element from which rules are made.
+
+A feature's `cost` is how likely it is to fail on pages not yet seen. Its `weight` is how much it says, before any
+counting, about what the element means.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from debye.learning import css
+from debye.learning.css import Step
+from debye.learning.examples import Name
+from debye.learning.naming import named_in
+from debye.learning.site import Matches, Site
+from debye.pages.shapes import TOKEN, kind
+from debye.pages.text import first_words, text_after, text_before
+from debye.wrapper.conditions import Condition, label
+
+_LEVELS = 4
+_LEVEL_COST = 0.04
+_LONGEST_VALUE = 60
+_STATE = re.compile(r"(^|[-_])(odd|even|alt|first|last|active|selected|current|hover|open|on|off|dark|light)", re.I)
+_GENERATED = re.compile(r"\d|[a-z][A-Z]{2}|^(css|sc|jsx)-")
+_MEANINGFUL = frozenset(
+    "itemprop itemtype property name rel role header path type summary for data-testid data-test data-qa".split()  # noqa: SIM905
+)
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "caption", "legend", "label"})
+_LABELS = _HEADINGS | {"b", "strong"}
+
+
+class Feature(NamedTuple):
+    cost: float
+    weight: float
+    steps: tuple[Step, ...] = ()
+    ancestor: str = ""
+    condition: Condition | None = None
+    positional: bool = False
+
+    def matches(self, site: Site, tag: str, read: str) -> Matches:
+        if self.condition:
+            return site.meeting(tag, self.condition, read)
+        return site.select(f"{self.ancestor} {tag}" if self.ancestor else css.chain([Step(0, tag), *self.steps]))
+
+    def negation(self) -> "Feature | None":
+        cost = self.cost + 0.2
+        if self.condition:
+            test, text, select, _ = self.condition.test, self.condition.text, self.condition.select, None
+            return Feature(cost, 0.0, condition=Condition(test, text, select, negated=True))
+        if self.ancestor:
+            return Feature(cost, 0.0, (Step(0, test=f":not({self.ancestor} *)"),))
+        if len(self.steps) == 1 and (step := self.steps[0]):
+            return Feature(cost, 0.0, (Step(step.level, test=f":not({step.tag}{step.test})"),))
+        return None
+
+
+def features_of(site: Site, at: int, read: str, name: Name) -> list[Feature]:
+    line = site.lineage(at)
+    found = [*_paths(site, line), *_ancestors(site, line)]
+    for level, step in enumerate(line[:_LEVELS]):
+        for test, cost, weight in _attribute_tests(site, step, name, read if level == 0 else ""):
+            found.append(Feature(cost + _LEVEL_COST * level, weight * 0.85**level, (Step(level, test=test),)))
+    if site.tags[at] != "json":
+        found += [*_positions(site, line), *_neighbours(site, line), *_labels(site, line, read, name)]
+        found += _cell_features(site, at, name)
+    return found
+
+
+def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[tuple[str, float, float]]:
+    element = site.elements[at]
+    for key in list(element.attrs)[:12]:
+        value = element.attr(key) or ""
+        naming = named_in(name, value) if name else 0.0
+        if key == "class":
+            for word in value.split()[:8]:
+                yield from _class_tests(word, named_in(name, word) if name else 0.0)
+            continue
+        yield css.attribute(key), 0.25, 0.4
+        if key in ("href", "src", "action"):
+            yield from _address_tests(key, value)
+        elif key == "id":
+            if value:
+                yield f"#{css.name(value)}", 0.08 + 0.25 * bool(_GENERATED.search(value)), 1.5 + naming
+            if (stem := re.match(r"\D{3,}(?=\d)", value)) is not None:
+                yield css.attribute(key, "^=", stem[0]), 0.14, 1.2
+        elif (len(value) <= _LONGEST_VALUE or key == "path") and read != f"@{key}":
+            meaningful = key in _MEANINGFUL
+            yield css.attribute(key, "=", value), 0.07 if meaningful else 0.24, 2.0 + naming if meaningful else 0.7
+
+
+def _class_tests(word: str, naming: float) -> Iterator[tuple[str, float, float]]:
+    if _STATE.search(word):
+        yield f".{css.name(word)}", 0.4, 0.2
+    elif _GENERATED.search(word):
+        yield f".{css.name(word)}", 0.22, 1.0
+        stable = max((part for part in word.split("_") if not _GENERATED.search(part)), key=len, default="")
+        if len(stable) > 4:
+            yield css.attribute("class", "*=", stable), 0.18, 1.0
+    else:
+        yield f".{css.name(word)}", 0.1 - 0.05 * naming, 1.5 + naming
+
+
+def _address_tests(key: str, address: str) -> Iterator[tuple[str, float, float]]:
+    host = re.match(r"(\w+:)?//[^/]*|", address)
+    ends = [stop.end() for stop in re.finditer(r"[/?=:#]", address[:120]) if host and stop.end() > host.end()]
+    for end in [end for end in ends if end > 1][:3]:
+        yield css.attribute(key, "^=", address[:end]), 0.25, 0.7
+
+
+def _paths(site: Site, line: list[int]) -> Iterator[Feature]:
+    steps = [Step(level, css.name(site.tags[at])) for level, at in enumerate(line)]
+    for length in sorted({min(length, len(line)) for length in (2, 3, 4, 6, 9, 40)} - {1}):
+        yield Feature(0.08 + 0.03 * min(length, 12), 0.8, tuple(steps[1:length]))
+
+
+def _ancestors(site: Site, line: list[int]) -> Iterator[Feature]:
+    tags = set()
+    for level, at in enumerate(line[1:25], 1):
+        if (tag := site.tags[at]) not in tags and tag not in ("html", "tbody"):
+            tags.add(tag)
+            yield Feature(0.2, 0.3, ancestor=css.name(tag))
+        tests = [test for test in _attribute_tests(site, at, (), "") if test[1] < 0.25 and tag not in ("html", "body")]
+        for test, cost, weight in sorted(tests, key=lambda test: test[1])[:3]:
+            yield Feature(cost + 0.06 + 0.003 * level, 0.6 * weight, ancestor=test)
+
+
+def _positions(site: Site, line: list[int]) -> Iterator[Feature]:
+    exact = []
+    for level, at in enumerate(line[:12]):
+        siblings, index = site.siblings(at)
+        of_type = sum(site.tags[sibling] == site.tags[at] for sibling in siblings[: index + 1])
+        tag = css.name(site.tags[at])
+        exact.append(Step(level, tag, f":nth-of-type({of_type})"))
+        cost = (0.22 if tag in ("td", "th") else 0.33) + _LEVEL_COST * level
+        if level < _LEVELS + 2:
+            yield Feature(cost, 0.6, (Step(level, test=f":nth-child({index + 1})"),), positional=True)
+            yield Feature(cost + 0.01, 0.6, (exact[-1],), positional=True)
+        if level < _LEVELS and (from_end := len(siblings) - index) <= 3:
+            test = ":last-child" if from_end == 1 else f":nth-last-child({from_end})"
+            yield Feature(cost + 0.04 * from_end, 0.4, (Step(level, test=test),), positional=True)
+        if level in (2, 4, 7, 11):
+            yield Feature(0.5 + 0.08 * level, 0.3, tuple(exact), positional=True)
+
+
+def compound(site: Site, at: int) -> str:
+    """The element's tag with its most telling class."""
+    words = (site.elements[at].attr("class") or "").split()
+    steady = [word for word in words if not _STATE.search(word) and not _GENERATED.search(word)]
+    return css.name(site.tags[at]) + "".join(f".{css.name(word)}" for word in steady[:1])
+
+
+def _forms(site: Site, at: int) -> list[str]:
+    return list(dict.fromkeys([css.name(site.tags[at]), compound(site, at)]))
+
+
+def _neighbours(site: Site, line: list[int]) -> Iterator[Feature]:
+    for level, at in enumerate(line[:3]):
+        siblings, index = site.siblings(at)
+        cost = 0.27 + _LEVEL_COST * level
+        for form in _forms(site, siblings[index - 1]) if index else ():
+            yield Feature(cost, 0.5, (Step(level, test=f":is({form} + *)"),))
+        for form in _forms(site, siblings[index + 1]) if index + 1 < len(siblings) else ():
+            yield Feature(cost + 0.03, 0.4, (Step(level, test=f":has(+ {form})"),))
+        children = [child for child in site.children(at) if child not in line and site.tags[child] != "json"]
+        for form in dict.fromkeys(form for child in children[:3] for form in _forms(site, child)):
+            yield Feature(cost, 0.5, (Step(level, test=f":has(> {form})"),))
+    if site.size(line[0]) == 1:
+        yield Feature(0.35, 0.4, (Step(0, test=":not(:has(*))"),))
+
+
+def _label_feature(condition: Condition, source: str, is_marked: bool, name: Name, extra: float) -> Iterator[Feature]:
+    """`source` is the text that the label comes from; a colon or a tag such as `th` marks it as a label."""
+    text = label(condition.text)
+    if not text or len(text) > _LONGEST_VALUE:
+        return
+    naming = named_in(name, text) if name else 0.0
+    is_marked = is_marked or source.rstrip().endswith((":", "："))
+    if kind(text) in ("signs", "number"):
+        yield Feature(0.36 + extra, 0.5, condition=condition)
+    elif is_marked or naming:
+        yield Feature(0.08 - 0.05 * naming + extra, 2.0 + 2 * naming, condition=condition)
+    else:
+        yield Feature(0.26 + extra + 0.02 * text.count(" "), 1.2, condition=condition)
+
+
+def _labels(site: Site, line: list[int], read: str, name: Name) -> Iterator[Feature]:
+    element = site.elements[line[0]]
+    before = " ".join(text_before(element).split())
+    starts = [token.start() for token in TOKEN.finditer(before.rstrip(": ："))]
+    for count, start in enumerate(dict.fromkeys([*starts[:-5:-1], *starts[:1]])):
+        cut_short = 0.03 * (start > 0) + 0.002 * count
+        yield from _label_feature(Condition("after", before[start:]), before, False, name, 0.02 + cut_short)
+    after = " ".join(text_after(element).split())
+    if first := TOKEN.search(after):
+        yield Feature(0.36, 0.5, condition=Condition("before", first[0]))
+    seen = set()
+    for level, at in enumerate(line[:5]):
+        form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())
+        is_own_text = read in ("text", "lines", "first line") and words == " ".join(first_words(element).split())
+        if form not in seen and not is_own_text and not (level == 0 and read.startswith("@")):
+            opener = next((step for step in range(at, site.ends[at]) if site.text(step, "own text")), at)
+            marked = not _LABELS.isdisjoint(site.path(opener)[:2])
+            yield from _label_feature(Condition("inside", words, form), words, marked, name, 0.01 * level)
+        seen.add(form)
+    for heading in _headings_above(site, line):
+        form, words = compound(site, heading), " ".join(first_words(site.elements[heading]).split())
+        condition = Condition("under", words, form)
+        if site.fact(line[0], condition) == label(words):
+            yield from _label_feature(condition, words, site.tags[heading] in _HEADINGS, name, 0.08)
+
+
+def _headings_above(site: Site, line: list[int]) -> Iterator[int]:
+    """The nearest earlier elements that may introduce this one."""
+    forms, page_start = set(), line[-1]
+    for at in range(line[0] - 1, max(page_start, line[0] - 400), -1):
+        is_label = site.tags[at] in _LABELS or (site.size(at) < 3 and site.text(at).endswith((":", "：")))
+        if is_label and (form := compound(site, at)) not in forms and site.text(at):
+            forms.add(form)
+            yield at
+            if len(forms) == 3:
+                return
+
+
+def _cell_features(site: Site, at: int, name: Name) -> Iterator[Feature]:
+    if cell := site.documents[site.page_of(at)].cell(site.elements[at]):
+        yield Feature(0.3, 1.0, condition=Condition("column", str(cell.column)), positional=True)
+        yield from _label_feature(Condition("header", cell.header), "", True, name, 0.08)
+
+
+def text_features(text: str, spans: Sequence[tuple[int, int]], name: Name) -> list[Feature]:
+    """What the text says around the values, which lie at `spans` of its padded form."""
+    found = [Feature(0.4, 1.0, condition=Condition("kind", kind(text)))]
+    padded = f" {text} "
+    start, end = (spans[0][0], spans[-1][1]) if spans else (len(padded), len(padded))
+    left = [*TOKEN.finditer(padded, max(0, start - 80), start)]
+    right = [*TOKEN.finditer(padded, end, end + 80)]
+    phrases = [padded[token.start() : left[-1].end()] for token in left[-3:]]
+    phrases += [padded[right[0].start() : token.end()] for token in right[:3]]
+    words = [token[0] for token in left if token[0].isalpha()][-3:] + [t[0] for t in right if t[0].isalpha()][:2]
+    for phrase in dict.fromkeys(phrases + words):
+        if kind(phrase) in ("words", "signs"):
+            naming, is_word = named_in(name, phrase) if name else 0.0, kind(phrase) == "words"
+            cost = 0.25 - 0.1 * naming + 0.1 * (phrase not in phrases)
+            found.append(Feature(cost, (1.2 + naming) if is_word else 0.5, condition=Condition("contains", phrase)))
+    opening = TOKEN.search(padded, 0, start)
+    if opening and kind(opening[0]) != "number":
+        found.append(Feature(0.24, 1.2, condition=Condition("starts", opening[0])))
+    return found

@@ -1,0 +1,79 @@
+"""What the user teaches: examples, rejections, mandatory columns and a count, on top of an earlier wrapper's."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from debye.learning.examples import take_apart
+from debye.learning.replay import differences
+from debye.model.errors import ExampleError
+from debye.model.records import Record, clean_records
+from debye.wrapper.file import Contents
+from debye.wrapper.patterns import Table, walk_columns
+
+
+@dataclass(frozen=True)
+class Lessons:
+    examples: list[Record]
+    rejected: list[Record]
+    mandatory: frozenset[str]
+    count: int | None
+    kept: int = 0
+
+    def title(self, index: int) -> str:
+        """How messages name an example. The first `kept` come from an earlier wrapper."""
+        return f"The wrapper's own example {index + 1}" if index < self.kept else f"Example {index - self.kept + 1}"
+
+
+def gather(examples: object, reject: object, mandatory: str | Iterable[str], count: int | None) -> Lessons:
+    if count is not None and (type(count) is not int or count < 1):
+        raise ExampleError(f"The count is {count!r}. Give about how many records the first example's page has.")
+    names = frozenset([mandatory] if isinstance(mandatory, str) else mandatory)
+    return Lessons(clean_records(examples), clean_records(reject, "rejected record"), names, count)
+
+
+def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> Lessons:
+    """An example of a record that was shown before amends it. `extracted` is what the base gives on the pages."""
+    kept, added = clean_records(base.examples), []
+    meant = [_record_meant(example, extracted) for example in kept]
+    for example in lessons.examples:
+        record = _record_meant(example, extracted)
+        if record is not None and record in meant:
+            kept[meant.index(record)] |= example
+        else:
+            added.append(example)
+    unwanted = [take_apart(reject) for reject in lessons.rejected]
+    kept = [old for old in kept if all(reject.tables or differences(reject, old) for reject in unwanted)]
+    rejected = [old for old in base.rejected if old not in lessons.examples and old not in lessons.rejected]
+    mandatory = {".".join(name) for name, column in walk_columns(base.records) if column.mandatory}
+    return Lessons(
+        kept + added, rejected + lessons.rejected, lessons.mandatory | mandatory, lessons.count or base.count, len(kept)
+    )
+
+
+def _record_meant(example: Record, extracted: Sequence[Record]) -> int | None:
+    """The one record that has more of the example's values than any other."""
+    wanted = take_apart(example)
+    misses = [sum(shown is not None for _, shown, _ in differences(wanted, record)) for record in extracted]
+    fewest = min(misses, default=0)
+    is_clear = misses.count(fewest) == 1 and fewest < sum(shown is not None for _, shown, _ in differences(wanted, {}))
+    return misses.index(fewest) if is_clear else None
+
+
+def with_mandatory(table: Table, names: frozenset[str]) -> Table:
+    known = [".".join(name) for name, _ in walk_columns(table)]
+    if unknown := sorted(names.difference(known)):
+        raise ExampleError(f"{unknown[0]!r} cannot be mandatory: the examples' columns are {', '.join(known)}.")
+    return _marked(table, names, ())
+
+
+def _marked(table: Table, names: frozenset[str], above: tuple[str, ...]) -> Table:
+    columns = [
+        replace(
+            _marked(column, names, above + column.name) if isinstance(column, Table) else column,
+            mandatory=".".join(above + column.name) in names,
+        )
+        for column in table.columns
+    ]
+    return replace(table, columns=tuple(columns))

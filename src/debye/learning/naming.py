@@ -1,0 +1,47 @@
+"""Whether a column's name is written near a value: in its label, header or class."""
+
+import re
+from functools import lru_cache
+
+from debye.learning.examples import Name
+from debye.learning.spots import PageText, Spot
+
+_NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}|[^\W\d_a-zA-Z]{2,}")
+_NAMING_ATTRIBUTES = ("class", "id", "itemprop", "header", "name", "property", "data-testid", "path")
+_STEM = 5
+_REACH = 30
+
+
+@lru_cache(maxsize=1024)
+def stems(name: Name) -> tuple[str, ...]:
+    return tuple(word.lower()[:_STEM] for word in _NAME_WORD.findall(name[-1]))
+
+
+def named_in(name: Name, text: str) -> float:
+    """The share of the name's words that are in the text, whole or cut short."""
+    wanted = stems(name)
+    words = [word.lower()[:_STEM] for word in _NAME_WORD.findall(text)]
+    found = sum(any(word == stem or (len(word) > 2 and stem.startswith(word)) for word in words) for stem in wanted)
+    return found / len(wanted) if wanted else 0.0
+
+
+def naming(page: PageText, spot: Spot, name: Name) -> float:
+    """From 0 to 1: how plainly the page calls this occurrence by the column's name."""
+    site = page.site
+    marks = [spot.read]
+    for at in site.lineage(spot.element)[:2]:
+        marks += [site.elements[at].attr(attribute) or "" for attribute in _NAMING_ATTRIBUTES]
+    if cell := site.documents[page.page].cell(site.elements[spot.element]):
+        marks.append(cell.header)
+    score = named_in(name, " ".join(marks))
+    if spot.read or not (wanted := stems(name)):
+        return score
+    text = page.visible.text
+    before, after = text[max(0, spot.start - _REACH) : spot.start], text[spot.end : spot.end + _REACH]
+    nearness = 0.0
+    for stem in wanted:
+        gaps = [after.find(stem)] if stem in after else []
+        if stem in before:
+            gaps.append(max(0, len(before) - before.rfind(stem) - len(stem) - 3) + 1)
+        nearness += 1 / (1 + min(gaps) / 6) if gaps else 0.0
+    return max(score, nearness / len(wanted))

@@ -1,0 +1,204 @@
+"""Placing examples: which occurrence of each value is the one that the user means.
+
+A placement starts from an occurrence of the record's rarest value and takes each other value where it costs least:
+whole, close by, near its column's name, and where the other examples have theirs.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import log2
+
+from debye.learning.examples import Example, Name
+from debye.learning.naming import naming
+from debye.learning.site import Site
+from debye.learning.spots import PageText, Spot
+
+_SPOTS_EACH_WAY = 6
+_INNER_PIVOTS = 4
+_EFFORT = 900
+
+
+@dataclass(eq=False)
+class Placed:
+    example: Example
+    page: PageText
+    spots: dict[Name, list[Spot]] = field(default_factory=dict)
+    tables: dict[Name, list["Placed"]] = field(default_factory=dict)
+    cost: float = 0.0
+
+    def all_spots(self, without: frozenset[Name] = frozenset()) -> Iterator[Spot]:
+        for name, spots in self.spots.items():
+            if name not in without:
+                yield from spots
+        for rows in self.tables.values():
+            for row in rows:
+                yield from row.all_spots()
+
+
+def order_of(spot: Spot) -> tuple[int, int]:
+    return spot.anchor, -1 if spot.read else spot.start
+
+
+class Habits:
+    """Where placed examples have each column, and in which order."""
+
+    def __init__(self, site: Site, placed: Sequence[Placed]) -> None:
+        self._site = site
+        self._marks: dict[Name, set[tuple[object, ...]]] = {}
+        self.precedes: set[tuple[Name, Name]] = set()
+        for example in placed:
+            self._note(example, ())
+
+    def _note(self, placed: Placed, above: Name) -> None:
+        for name, spots in placed.spots.items():
+            self._marks.setdefault(above + name, set()).update(*map(self._marks_of, spots))
+            later = (other for other, theirs in placed.spots.items() if order_of(theirs[0]) > order_of(spots[0]))
+            self.precedes.update((above + name, above + other) for other in later)
+        for name, rows in placed.tables.items():
+            for row in rows:
+                self._note(row, above + name)
+
+    def _marks_of(self, spot: Spot) -> set[tuple[object, ...]]:
+        site, element = self._site, self._site.elements[spot.element]
+        path, names = site.path(spot.element), [element.attr(name) for name in ("class", "header", "path")]
+        ranks = [site.siblings(at)[1] for at in site.lineage(spot.element)[:1]]
+        return {(spot.read, path), (spot.read, path[:2], *names), (spot.read, path, *names, *ranks)}
+
+    def agreement(self, name: Name, spot: Spot) -> float:
+        return len(self._marks[name] & self._marks_of(spot)) if name in self._marks else 0
+
+
+class _Hull:
+    """The stretch of the page that a record's values cover so far."""
+
+    def __init__(self, site: Site, spot: Spot) -> None:
+        self._site, self.root, self.low, self.high = site, spot.element, spot.anchor, spot.anchor
+
+    def growth(self, spot: Spot) -> float:
+        root = self._site.common_ancestor(self.root, spot.element)
+        gap = max(0, self.low - spot.anchor, spot.anchor - self.high)
+        return 0.45 * log2(self._site.size(root) / self._site.size(self.root)) + 0.35 * log2(1 + gap)
+
+    def add(self, spot: Spot) -> float:
+        growth = self.growth(spot)
+        self.root = self._site.common_ancestor(self.root, spot.element)
+        self.low, self.high = min(self.low, spot.anchor), max(self.high, spot.anchor)
+        return growth
+
+
+class _Placer:
+    def __init__(self, page: PageText, habits: Habits, counts: dict[str, int]) -> None:
+        self.page, self.habits, self.counts = page, habits, counts
+        self._costs: dict[tuple[Name, Spot], float] = {}
+
+    def rarest(self, example: Example, above: Name) -> tuple[Name, str]:
+        return min(example.leaves(above), key=lambda leaf: (self.counts[leaf[1]], -len(leaf[1])))
+
+    def own_cost(self, name: Name, spot: Spot) -> float:
+        if (name, spot) not in self._costs:
+            bonus = 1.2 * naming(self.page, spot, name) + 0.9 * self.habits.agreement(name, spot)
+            self._costs[name, spot] = spot.penalty - bonus
+        return self._costs[name, spot]
+
+    def place(self, example: Example, above: Name, pivot: Spot, taken: Sequence[Spot]) -> Placed:
+        placed, hull, taken = Placed(example, self.page), _Hull(self.page.site, pivot), list(taken)
+        pivot_name, pivot_value = self.rarest(example, above)
+        for name in sorted(example.values, key=lambda name: (above + name != pivot_name, self._count(example, name))):
+            spots: list[Spot] = []
+            for value in example.values[name]:
+                if (above + name, value) == (pivot_name, pivot_value) and pivot not in spots:
+                    options = [pivot]
+                else:
+                    options = self.page.near(value, (spots[-1] if spots else pivot).anchor, _SPOTS_EACH_WAY)
+                disorder = _Disorder(self.habits, placed, name, above)
+                costs = [
+                    self.own_cost(above + name, spot)
+                    + hull.growth(spot)
+                    + 2.0 * any(_overlap(spot, other) for other in taken)
+                    + (3.0 * (order_of(spot) <= order_of(spots[-1])) if spots else disorder.of(spot))
+                    for spot in options
+                ]
+                cost, spot = min(zip(costs, options, strict=True))
+                placed.cost += cost
+                hull.add(spot)
+                spots.append(spot)
+                taken.append(spot)
+            placed.spots[name] = spots
+        for name, rows in example.tables.items():
+            placed.tables[name] = []
+            for row in rows:
+                inner = self._place_inner(row, above + name, placed, placed.tables[name], hull, taken)
+                placed.tables[name].append(inner)
+                taken += inner.all_spots()
+                placed.cost += inner.cost + sum(map(hull.add, inner.all_spots()))
+        placed.spots = {name: placed.spots[name] for name in example.values}
+        return placed
+
+    def _count(self, example: Example, name: Name) -> int:
+        return min(self.counts[value] for value in example.values[name])
+
+    def _place_inner(
+        self, row: Example, name: Name, outer: Placed, earlier: list[Placed], hull: _Hull, taken: list[Spot]
+    ) -> Placed:
+        """Inner records tend to follow their outer record's values, and one another."""
+        follows = [max(earlier[-1].all_spots(), key=order_of)] if earlier else []
+        heads = [min(spots, key=order_of) for spots in outer.spots.values()]
+        floor = max(follows or sorted(heads, key=order_of)[:1], key=order_of, default=None)
+
+        def stray(spot: Spot) -> float:
+            return hull.growth(spot) + 2.0 * (floor is not None and order_of(spot) < order_of(floor))
+
+        pivot_name, value = self.rarest(row, name)
+        pivots = self.page.near(value, floor.anchor if floor else hull.low, _SPOTS_EACH_WAY)
+        pivots.sort(key=lambda spot: self.own_cost(pivot_name, spot) + stray(spot))
+        options = [self.place(row, name, pivot, taken) for pivot in pivots[:_INNER_PIVOTS]]
+        like_siblings = Habits(self.page.site, earlier)
+        for option in options:
+            option.cost += stray(min(option.all_spots(), key=order_of))
+            option.cost -= 0.5 * sum(like_siblings.agreement(key, spots[0]) for key, spots in option.spots.items())
+        return min(options, key=lambda option: option.cost)
+
+
+class _Disorder:
+    """The price of putting a column out of its order: that of the other examples, or else that of the keys.
+
+    The order of keys counts only as a tie-break, and only where the values placed so far follow it.
+    """
+
+    def __init__(self, habits: Habits, placed: Placed, name: Name, above: Name) -> None:
+        keys = [key for key in placed.example.values if key in placed.spots or key == name]
+        orders = {key: order_of(spots[0]) for key, spots in placed.spots.items()}
+        steps = [first < second for first, second in pairwise(orders[key] for key in keys if key != name)]
+        trusted = 0.5 if steps and sum(steps) >= 0.8 * len(steps) else 0.05
+        self._bounds: list[tuple[tuple[int, int], bool, float]] = []
+        for key, order in orders.items():
+            before, after = (above + key, above + name), (above + name, above + key)
+            if (before in habits.precedes) != (after in habits.precedes):
+                self._bounds.append((order, before in habits.precedes, 1.5))
+            else:
+                self._bounds.append((order, keys.index(key) < keys.index(name), trusted))
+
+    def of(self, spot: Spot) -> float:
+        broken = [price for order, earlier, price in self._bounds if (order < order_of(spot)) != earlier]
+        return max(broken, default=0.0)
+
+
+def _overlap(first: Spot, second: Spot) -> bool:
+    same_text = first.read == second.read and (not first.read or first.element == second.element)
+    return same_text and first.start < second.end and second.start < first.end
+
+
+def placements(example: Example, pages: Sequence[PageText], habits: Habits) -> list[Placed]:
+    """The ways to place an example, cheapest first."""
+    values = list(dict.fromkeys(value for _, value in example.leaves()))
+    pivots: list[tuple[float, _Placer, Spot]] = []
+    for page in pages:
+        if all(map(page.count, values)):
+            placer = _Placer(page, habits, {value: page.count(value) for value in values})
+            name, value = placer.rarest(example, ())
+            spots = page.within(value, *page.site.pages.ranges[page.page], limit=_EFFORT // 3)
+            pivots += [(placer.own_cost(name, spot), placer, spot) for spot in spots]
+    pivots.sort(key=lambda pivot: pivot[0])
+    found = [placer.place(example, (), spot, ()) for _, placer, spot in pivots[: max(8, _EFFORT // len(values))]]
+    return sorted(found, key=lambda placed: placed.cost)

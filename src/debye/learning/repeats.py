@@ -1,0 +1,73 @@
+"""Learning rules that may match many times: the starts of records, and the items of lists."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from debye.learning.bitsets import Gains, members, to_mask
+from debye.learning.features import Feature
+from debye.learning.resemblance import Candidates, highest
+from debye.learning.search import Rule, search
+
+THRESHOLD = 0.55
+_MODELS = 6
+_RIVALS = 4
+
+
+class Repeats(NamedTuple):
+    """Rules from best to worst, and how much each candidate resembles the examples."""
+
+    rules: list[Rule]
+    like: dict[int, float]
+
+
+def learn_repeats(
+    candidates: Candidates,
+    describe: Callable[[int], list[Feature]],
+    wanted: Sequence[int],
+    unwanted: Collection[int],
+    verdicts: Mapping[int, float],
+) -> Repeats:
+    """Rules that match the first wanted element, no unwanted one, and whatever resembles the wanted ones.
+
+    `verdicts` overrule resemblance where something better is known about a candidate.
+    """
+
+    def resemblance(at: int) -> dict[int, float]:
+        return candidates.like_its_kin(candidates.traits(at, describe(at), many=True), at)
+
+    wanted = [at for at in wanted if at in candidates.positions]
+    like = resemblance(wanted[0])
+    for _ in range(_MODELS):
+        if like[strangest := min(wanted, key=like.__getitem__)] > 0.93:
+            break
+        like = highest([like, resemblance(strangest)])
+    forbidden = [at for at in unwanted if at in candidates.positions and at not in wanted]
+    bar = dict.fromkeys(like, THRESHOLD)
+    features = list(describe(wanted[0]))
+    for _ in range(_RIVALS):
+        rivals = [at for at in forbidden if like[at] > THRESHOLD - 0.1 and bar[at] < 0.95]
+        if not rivals:
+            break
+        rival = max(rivals, key=lambda at: (like[at], -at))
+        bar = highest([bar, resemblance(rival)])
+        features += [negation for feature in describe(rival) if (negation := feature.negation())]
+    by_element = {at: min(score - THRESHOLD, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
+    overruled = {at: gain for at, gain in verdicts.items() if at in by_element}
+    for at in sorted(overruled, key=overruled.__getitem__)[:2]:
+        if overruled[at] < 0:
+            features += [negation for feature in describe(at) if (negation := feature.negation())]
+    gains = Gains(by_element | overruled)
+    wanted_mask, forbidden_mask = to_mask(wanted), to_mask(forbidden)
+    scale = max(1, sum(gain > 0 for gain in by_element.values())) ** 0.3
+
+    def earns(mask: int) -> float:
+        errors = (mask & forbidden_mask).bit_count()
+        penalty = (3 + min(errors, 50) ** 0.5) * scale**2 if errors else 0.0
+        return gains.total(mask) / scale + 0.8 * (mask & wanted_mask).bit_count() - penalty
+
+    return Repeats(search(candidates, features, wanted[0], earns), like)
+
+
+def uncovered(wanted: Sequence[int], rule: Rule) -> list[int]:
+    covered = set(members(rule.mask))
+    return [at for at in wanted[1:] if at not in covered]

@@ -1,0 +1,60 @@
+"""A deterministic beam search for the conjunction of features that scores best."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from debye.learning import css
+from debye.learning.css import Step
+from debye.learning.features import Feature
+from debye.learning.resemblance import Candidates
+from debye.wrapper.patterns import Pattern
+
+_BEAM = 4
+_MAX_FEATURES = 4
+
+
+class Rule(NamedTuple):
+    score: float
+    cost: float
+    mask: int
+    features: tuple[Feature, ...]
+
+
+def search(candidates: Candidates, features: Sequence[Feature], keep: int, earns: Callable[[int], float]) -> list[Rule]:
+    """Rules that match the element `keep`, best first, one for each set of matches."""
+    cheapest: dict[int, Feature] = {}
+    for feature in sorted(features, key=lambda feature: feature.cost):
+        matches = feature.matches(candidates.site, candidates.tag, candidates.read)
+        if keep in matches.positions:
+            cheapest.setdefault(matches.mask & candidates.mask, feature)
+    beam = [Rule(earns(candidates.mask), 0.0, candidates.mask, ())]
+    rules = {candidates.mask: beam[0]}
+    best = beam[0].score
+    for depth in range(_MAX_FEATURES):
+        grown: dict[int, Rule] = {}
+        for rule in beam:
+            for feature_mask, feature in cheapest.items():
+                mask, cost = rule.mask & feature_mask, rule.cost + feature.cost
+                known = rules.get(mask)
+                if known is None or cost < known.cost:
+                    earned = earns(mask) if known is None else known.score + known.cost
+                    rules[mask] = grown[mask] = Rule(earned - cost, cost, mask, (*rule.features, feature))
+        beam = sorted(grown.values(), key=lambda rule: -rule.score)[:_BEAM]
+        if not beam or (depth and beam[0].score <= best):
+            break
+        best = max(best, beam[0].score)
+    return sorted(rules.values(), key=lambda rule: -rule.score)
+
+
+def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
+    steps = [Step(0, candidates.tag), *(step for feature in rule.features for step in feature.steps)]
+    ancestors = [feature.ancestor for feature in rule.features if feature.ancestor]
+    tests = [Step(0, test=f":is({ancestor} *)") for ancestor in ancestors]
+    selector = css.chain(steps + tests)
+    if ancestors:
+        # The usual spelling says slightly more: that the ancestor is above the whole chain.
+        usual = f"{ancestors[0]} {css.chain(steps + tests[1:])}"
+        if candidates.site.select(usual) == candidates.site.select(selector):
+            selector = usual
+    conditions = tuple(feature.condition for feature in rule.features if feature.condition)
+    return Pattern(selector, conditions, candidates.read)

@@ -1,0 +1,250 @@
+"""Learning a column that has one value in a record."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import log2
+from statistics import fmean
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from debye.learning import css
+from debye.learning.bitsets import Gains, Segments, members, range_mask, to_mask
+from debye.learning.cutting import Sample, best_programs
+from debye.learning.evidence import Case, Found
+from debye.learning.examples import Name
+from debye.learning.features import Feature, features_of, text_features
+from debye.learning.folding import same
+from debye.learning.likeness import likeness
+from debye.learning.naming import naming
+from debye.learning.readings import Reading, readings
+from debye.learning.resemblance import Candidates, highest
+from debye.learning.search import Rule, search, to_pattern
+from debye.learning.site import Site
+from debye.wrapper.cuts import After, Before, cut_values
+from debye.wrapper.patterns import Pattern
+
+_THRESHOLD = 0.42
+_SEEDS = 6
+_SEED_MARGIN = 0.45
+_RIVALS = 3
+_WRONG = 6.0
+
+
+class Trial(NamedTuple):
+    """A pattern, what it finds in each record, and the examples that it gets right and wrong."""
+
+    score: float
+    pattern: Pattern
+    found: dict[int, Found]
+    right: int
+    wrong: tuple[Case, ...]
+
+
+class SingleValues:
+    def __init__(self, site: Site, records: Segments, name: Name, cases: Sequence[Case]) -> None:
+        self.site, self.records, self.name = site, records, name
+        self.cases = list(cases)
+        self._values = [case.values[0] for case in cases if case.values]
+        self._readings = {case: self._readings_of(case) for case in cases if case.values}
+        self._open = records
+        self._resemblances: dict[tuple[int, str], dict[int, float]] = {}
+        self.rivals: list[Trial] = []
+
+    def learn(self) -> list[Trial]:
+        """One pattern after another, until every example is covered."""
+        chosen: list[Trial] = []
+        while wanted := [case for case in self.cases if case.values]:
+            trials: list[Trial] = []
+            for case in wanted[:3]:
+                trials += [trial for seed in self._seeds(case) for trial in self._trials(case, seed)]
+                if any(trial.right == len(wanted) and not trial.wrong for trial in trials):
+                    break
+            trials = sorted(_with_consensus([trial for trial in trials if trial.right]), key=lambda trial: -trial.score)
+            if not trials:
+                break
+            self.rivals = self.rivals or trials
+            chosen.append(trials[0])
+            self.cases = [case for case in self.cases if case.record not in trials[0].found]
+            filled = {self.records.ranges[index] for index in trials[0].found}
+            self._open = Segments(bounds for bounds in self._open.ranges if bounds not in filled)
+            self._resemblances.clear()
+        return chosen
+
+    def _readings_of(self, case: Case) -> list[Reading]:
+        """Every fair way to read the value in its record. The placed one has a head start, but may be wrong."""
+        placed = case.spots[0]
+        spots = case.page.within(case.values[0], *self.records.ranges[case.record], limit=60)
+        found = []
+        for spot in dict.fromkeys([placed, *spots]):
+            if spot.penalty <= placed.penalty + 2.5:
+                cost = 0.08 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, self.name)
+                cost += 0.0 if spot == placed else 0.3 if spot in case.claimed else 0.12
+                found += [reading._replace(cost=reading.cost + cost) for reading in readings(case.page, spot)]
+        inside = [reading for reading in found if self.records.index(reading.anchor) == case.record]
+        return sorted(inside, key=lambda reading: reading.cost)
+
+    def _seeds(self, case: Case) -> list[Reading]:
+        """The readings worth growing a rule from: cheap ones, of a kind that the other examples have too."""
+        others = [self._readings[other] for other in self.cases if other.values and other is not case]
+
+        def price(seed: Reading) -> float:
+            kin = [[reading.cost for reading in found if self._same_kind(seed, reading)] for found in others]
+            return fmean([seed.cost, *(min(costs, default=2.0) for costs in kin)])
+
+        seeds: dict[tuple[int, str], Reading] = {}
+        ranked = sorted(self._readings[case], key=price)
+        for seed in ranked:
+            same_text = any((other.anchor, other.text) == (seed.anchor, seed.text) for other in seeds.values())
+            if price(seed) <= price(ranked[0]) + _SEED_MARGIN and (not same_text or seed.read == "first line"):
+                seeds.setdefault((seed.anchor, seed.read), seed)
+        return list(seeds.values())[:_SEEDS]
+
+    def _same_kind(self, seed: Reading, other: Reading) -> bool:
+        return seed.read == other.read and self.site.tags[seed.anchor] == self.site.tags[other.anchor]
+
+    def _features(self, reading: Reading) -> list[Feature]:
+        own = features_of(self.site, reading.anchor, reading.read, self.name)
+        return own + text_features(reading.text, [reading.span], self.name)
+
+    def _resemblance(self, candidates: Candidates, anchor: int, features: list[Feature]) -> dict[int, float]:
+        if (anchor, candidates.read) not in self._resemblances:
+            traits = candidates.traits(anchor, features, many=False)
+            self._resemblances[anchor, candidates.read] = candidates.like_one_per_record(traits, self._open)
+        return self._resemblances[anchor, candidates.read]
+
+    def _trials(self, case: Case, seed: Reading) -> Iterator[Trial]:
+        site = self.site
+        candidates = Candidates(site, css.name(site.tags[seed.anchor]), seed.read, self._open.inside)
+        if seed.anchor not in candidates.positions:
+            return
+        right = {
+            other: [reading for reading in self._readings.get(other, ()) if self._same_kind(seed, reading)]
+            for other in self.cases
+        }
+        right[case] = [seed]
+        features = self._features(seed)
+        like_seed = self._resemblance(candidates, seed.anchor, features)
+        models = [max(found, key=lambda r: like_seed.get(r.anchor, 0)) for found in right.values() if found]
+        models = [model for model in models if 0.3 < like_seed.get(model.anchor, 0) < 0.9][:3]
+        like = highest([like_seed, *(self._resemblance(candidates, m.anchor, self._features(m)) for m in models)])
+        gains, negations = self._gains(candidates, like, right)
+        rules = search(candidates, features + negations, seed.anchor, self._objective(gains, right))
+        for rule in self._distinct(rules):
+            trials = self._finish(candidates, rule, seed, right, like)
+            yield from trials
+            if trials and trials[0].wrong and case not in trials[0].wrong:
+                # No cut suits those examples too, so this pattern must keep out of them.
+                apart = {other: [] if other in trials[0].wrong else found for other, found in right.items()}
+                gains, negations = self._gains(candidates, like, apart)
+                retry = search(candidates, features + negations, seed.anchor, self._objective(gains, apart))
+                yield from self._finish(candidates, retry[0], seed, apart, like)
+
+    def _distinct(self, rules: list[Rule]) -> list[Rule]:
+        """The best rule, and the next that picks other elements if it is nearly as good."""
+        firsts = self._open.firsts(rules[0].mask)
+        rivals = (rule for rule in rules[1:30] if self._open.firsts(rule.mask) != firsts)
+        return [rules[0], *[rule for rule in rivals if rule.score > rules[0].score - 0.15][:1]]
+
+    def _gains(
+        self, candidates: Candidates, like: dict[int, float], right: dict[Case, list[Reading]]
+    ) -> tuple[Gains, list[Feature]]:
+        """An element earns for being more like the examples' values than like the other things in their records."""
+        accepted = {reading.anchor for case in right for reading in self._readings.get(case, ())}
+        inside = sum(range_mask(*self.records.ranges[case.record]) for case in right)
+        rejected = [at for at in members(inside & candidates.mask) if at not in accepted]
+        unlike = [dict.fromkeys(like, _THRESHOLD)]
+        negations: list[Feature] = []
+        for at in sorted(rejected, key=lambda at: -like[at])[:_RIVALS]:
+            if like[at] > _THRESHOLD - 0.15:
+                features = features_of(self.site, at, candidates.read, ()) + text_features(candidates.texts[at], (), ())
+                unlike.append(self._resemblance(candidates, at, features))
+                negations += [negation for feature in features if (negation := feature.negation())]
+        bar = highest(unlike)
+        gains = {at: min(score - _THRESHOLD, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
+        return Gains(gains), negations if any(not found for found in right.values()) else []
+
+    def _objective(self, gains: Gains, right: dict[Case, list[Reading]]) -> Callable[[int], float]:
+        records, scale = self._open, len(self._open) ** 0.3
+        checks = [
+            (range_mask(*self.records.ranges[case.record]), to_mask([reading.anchor for reading in found]))
+            for case, found in right.items()
+        ]
+
+        def earns(mask: int) -> float:
+            firsts = records.firsts(mask)
+            score = (gains.total(firsts) - 0.12 * records.firsts(mask ^ firsts).bit_count()) / scale
+            for inside, accepted in checks:
+                if firsts & accepted:
+                    score += 1.0
+                elif firsts & inside:
+                    score -= _WRONG * scale
+                if surplus := (mask & inside & ~accepted).bit_count():
+                    score -= (0.3 if firsts & accepted else 1.0) * log2(1 + surplus) / len(checks)
+            return score
+
+        return earns
+
+    def _finish(
+        self, candidates: Candidates, rule: Rule, seed: Reading, right: dict[Case, list[Reading]], like: dict[int, float]
+    ) -> list[Trial]:
+        """Add a cut to the rule, and judge the whole by the values that it gives."""
+        site, firsts = self.site, members(self._open.firsts(rule.mask))
+        samples = [Sample(seed.text, (seed.span,))]
+        for at in firsts:
+            for case, found in right.items():
+                if self.records.index(at) == case.record and at != seed.anchor:
+                    spans = [reading.span for reading in found if reading.anchor == at][:1]
+                    samples.append(Sample(site.text(at, seed.read), tuple(spans)))
+        programs = best_programs(samples, [site.text(at, seed.read) for at in firsts], many=False)
+        trials = []
+        for merit, program in programs[:1]:
+            pattern = _without_implied(replace(to_pattern(candidates, rule), cut=program.cuts))
+            cost = rule.cost + seed.cost + 0.3 * program.cost + 0.5 * (programs[0][0] - merit)
+            trials.append(self._judge(pattern, members(rule.mask), like, cost))
+        return trials
+
+    def _judge(self, pattern: Pattern, matches: list[int], like: dict[int, float], cost: float) -> Trial:
+        found: dict[int, Found] = {}
+        doubled = set()
+        for at in matches:
+            index = self.records.index(at)
+            if index in found:
+                doubled.add(index)
+            elif index is not None and (values := cut_values(pattern.cut, self.site.text(at, pattern.read))):
+                found[index] = Found(at, values[:1], like[at])
+        answered = [case for case in self.cases if case.record in found]
+        right = [case for case in answered if case.values and same(case.values[0], found[case.record].values[0])]
+        wrong = tuple(case for case in answered if case not in right)
+        worth = sum(
+            min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
+            * (0.4 + 0.6 * max(likeness(value.values[0], known) for known in self._values[:4]))
+            for value in found.values()
+        )
+        # A value that never changes is more likely part of the template.
+        constant = len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
+        score = (2 * worth - 0.3 * len(doubled)) / len(self._open) - 0.6 * constant - cost
+        return Trial(score + len(right) - _WRONG * len(wrong), pattern, found, len(right), wrong)
+
+
+def _with_consensus(trials: list[Trial]) -> list[Trial]:
+    """Patterns that find the same values in different places bear one another out."""
+
+    def support(trial: Trial) -> float:
+        elsewhere = [other for other in trials if other.found.keys() & trial.found.keys()]
+        agreeing = [
+            fmean(
+                index in other.found and other.found[index].values == value.values and other.found[index].at != value.at
+                for index, value in trial.found.items()
+            )
+            for other in elsewhere
+        ]
+        return max(agreeing, default=0.0)
+
+    return [trial._replace(score=trial.score + 0.15 * support(trial)) for trial in trials]
+
+
+def _without_implied(pattern: Pattern) -> Pattern:
+    """A cut already passes over a text that lacks its mark."""
+    marks = [cut.mark for cut in pattern.cut if isinstance(cut, After | Before) and not cut.optional]
+    implied = [c for c in pattern.where if c.test == "contains" and not c.negated and any(c.text in m for m in marks)]
+    return replace(pattern, where=tuple(condition for condition in pattern.where if condition not in implied))

@@ -1,0 +1,128 @@
+"""Learning where records start."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from debye.learning import css
+from debye.learning.bitsets import Segments, members
+from debye.learning.css import Step
+from debye.learning.examples import Name
+from debye.learning.features import Feature, compound, features_of, text_features
+from debye.learning.framing import Framing
+from debye.learning.placement import Placed
+from debye.learning.repeats import learn_repeats, uncovered
+from debye.learning.resemblance import Candidates
+from debye.learning.search import to_pattern
+from debye.learning.site import Site
+from debye.wrapper.patterns import Extent, Pattern
+
+_CONTENTS = 10
+_CONTENT_WEIGHT = 9.0
+_SIBLING_REACH = 4
+
+
+class Starts(NamedTuple):
+    patterns: tuple[Pattern, ...]
+    records: Segments
+    like: dict[int, float]
+    cost: float
+
+
+def learn_starts(
+    site: Site,
+    outer: Segments,
+    name: Name,
+    examples: Sequence[Placed],
+    framing: Framing,
+    barred: Collection[int],
+    verdicts: Mapping[int, float],
+) -> Starts:
+    contents: dict[int, list[int]] = {}
+    unwanted = set(barred)
+    for start, placed in zip(framing.starts, examples, strict=True):
+        anchors = sorted({spot.anchor for spot in placed.all_spots(framing.carried)})
+        contents[start] = _one_per_column(placed, framing.carried)
+        unwanted.update(range(start + 1, anchors[-1] + 1))
+    described: dict[int, list[Feature]] = {}
+
+    def describe(at: int) -> list[Feature]:
+        if at not in described:
+            described[at] = features_of(site, at, "text", name if at in contents else ())
+            described[at] += _content_features(site, at, contents.get(at, []))
+            if site.size(at) < 30:
+                described[at] += _wording(site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at])
+        return described[at]
+
+    wanted = [start for start in dict.fromkeys(framing.starts) if outer.index(start) is not None]
+    patterns, like, matched, cost = [], dict[int, float](), 0, 0.0
+    while wanted:
+        candidates = Candidates(site, css.name(site.tags[wanted[0]]), "text", outer.inside & ~matched, need_text=False)
+        repeats = learn_repeats(candidates, describe, wanted, unwanted, verdicts)
+        rule = repeats.rules[0]
+        patterns.append(to_pattern(candidates, rule))
+        like |= {at: repeats.like[at] for at in members(rule.mask)}
+        matched |= rule.mask
+        cost += rule.cost
+        wanted = uncovered(wanted, rule)
+    return Starts(tuple(patterns), segments(site, outer, members(matched), framing.extent), like, cost)
+
+
+def segments(site: Site, outer: Segments, starts: list[int], extent: Extent) -> Segments:
+    """The records that extraction makes of these starts."""
+    ranges = []
+    for start, following in zip(starts, [*starts[1:], len(site.elements)], strict=False):
+        owner = outer.index(start)
+        if owner is not None:
+            limit = {"element": start, "siblings": site.parents[start]}.get(extent, -1)
+            ranges.append((start, min(following, outer.ranges[owner][1], site.ends[limit] if limit >= 0 else following)))
+    return Segments(ranges)
+
+
+def _one_per_column(placed: Placed, carried: frozenset[Name]) -> list[int]:
+    elements = [spots[0].element for name, spots in placed.spots.items() if name not in carried]
+    for rows in placed.tables.values():
+        elements += _one_per_column(rows[0], frozenset())[:2]
+    unique = sorted(set(elements))
+    return unique[:: 1 + len(unique) // (_CONTENTS + 1)]
+
+
+def _wording(site: Site, at: int, examples: list[Placed]) -> list[Feature]:
+    """The fixed words of a start: those around the example's values."""
+    text = site.text(at)
+    values = [value for placed in examples for _, value in placed.example.leaves() if value in text]
+    spans = sorted((text.find(value) + 1, text.find(value) + 1 + len(value)) for value in values)
+    features = text_features(text, spans, ()) if text else []
+    return [feature._replace(cost=feature.cost + 0.15, weight=feature.weight / 2) for feature in features]
+
+
+def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[Feature]:
+    """A record is known by holding what the example's values are in."""
+    weight = _CONTENT_WEIGHT / max(3, len(elements))
+    for element in elements:
+        route = _route(site, start, element)
+        if route is None:
+            continue
+        way_in, line = route
+        tags = [css.name(site.tags[at]) for at in line]
+        ranked = [f"{tag}:nth-child({site.siblings(at)[1] + 1})" for tag, at in zip(tags, line, strict=True)]
+        if way_in != "> ":
+            ranked[0] = tags[0]
+        forms = {f"{way_in}{' > '.join(tags)}": 0.2 + 0.02 * len(line), f"{way_in}{' > '.join(ranked)}": 0.4}
+        if len(line) > 1 and "." in (form := compound(site, element)):
+            forms[form if way_in == "> " else f"{way_in}{tags[0]} {form}"] = 0.2
+        if header := site.elements[element].attr("header"):
+            forms[f"{way_in}{' > '.join(tags)}{css.attribute('header', '=', header)}"] = 0.2
+        for form, cost in forms.items():
+            yield Feature(cost + 0.1 * form.count("+"), weight / len(forms), (Step(0, test=f":has({form})"),))
+
+
+def _route(site: Site, start: int, element: int) -> tuple[str, list[int]] | None:
+    """The combinator from a start toward an element, and the elements on the way down."""
+    line = site.lineage(element)
+    if start in line:
+        return ("> ", line[: line.index(start)][::-1]) if element != start else None
+    if site.parents[start] not in line[1:]:
+        return None
+    line = line[: line.index(site.parents[start])][::-1]
+    steps = site.siblings(line[0])[1] - site.siblings(start)[1]
+    return ("+ * " * (steps - 1) + "+ ", line) if 0 < steps <= _SIBLING_REACH else None

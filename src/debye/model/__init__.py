@@ -1,0 +1,1 @@
+"""Records, schemes and errors: what every other package talks about."""

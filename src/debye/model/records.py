@@ -1,0 +1,64 @@
+"""Records: dicts whose values are text, lists of text, records or lists of records."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+from debye.model.errors import ExampleError
+
+Record = dict[str, Any]
+MAX_DEPTH = 32
+
+
+def is_table(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
+
+
+def texts(value: object) -> Iterator[str]:
+    """Every text in a value, at any depth."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from texts(inner)
+
+
+def clean_records(given: object, noun: str = "example") -> list[Record]:
+    """Check records that a user wrote, and bring them to one form: text, null, lists and dicts."""
+    rows = [given] if isinstance(given, Mapping) else given
+    if not isinstance(rows, list | tuple):
+        raise ExampleError(f'The {noun}s must be a list of records, such as [{{"title": "Dune"}}].')
+    records = []
+    for number, row in enumerate(rows, 1):
+        where = f"{noun.capitalize()} {number}"
+        if not isinstance(row, Mapping):
+            raise ExampleError(f'{where} is not a record. Name each value\'s column, as in {{"title": "Dune"}}.')
+        record = _clean(row, where, 0)
+        if any(texts(record)):
+            records.append(record)
+    return records
+
+
+def _clean(value: object, where: str, depth: int) -> Any:
+    if depth > MAX_DEPTH:
+        raise ExampleError(f"{where.partition(',')[0]} is nested more than {MAX_DEPTH} levels deep. Flatten it.")
+    if value is None:
+        return None
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str | int | float | Decimal):
+        return " ".join(str(value).split()) or None
+    if isinstance(value, Mapping):
+        for name in value:
+            if not isinstance(name, str) or not name.strip():
+                raise ExampleError(f"{where} has a column named {name!r}. Give each column a name in text.")
+        return {name: _clean(inner, f"{where}, column {name!r}", depth + 1) for name, inner in value.items()}
+    if isinstance(value, list | tuple):
+        items = [_clean(item, where, depth + 1) for item in value]
+        if any(isinstance(item, list) for item in items):
+            raise ExampleError(f"{where} holds a list inside a list. Make each inner list a record with a column.")
+        items = [item for item in items if any(texts(item))]
+        if len({type(item) for item in items}) > 1:
+            raise ExampleError(f"{where} mixes text and records in one list. Make every item a record.")
+        return items
+    raise ExampleError(f"{where} holds a {type(value).__name__}. Write the value as text, as the page shows it.")

@@ -1,0 +1,57 @@
+"""A parsed page, with its elements numbered in page order."""
+
+from bisect import bisect_right
+from collections.abc import Collection
+
+from debye.pages import grid, plain_text, scripts
+from debye.pages.html import Element, Node, decode, parse_html
+from debye.pages.page import Page, is_html
+from debye.pages.text import first_words
+
+
+class Document:
+    """`json_paths` says which data in scripts to graft: none by default, and all of it for None."""
+
+    def __init__(self, page: Page, *, json_paths: Collection[str] | None = (), places: bool = False) -> None:
+        self.page = page
+        self.is_html = is_html(page)
+        markup = page.content if self.is_html else plain_text.to_markup(decode(page.content))
+        self.tree = parse_html(markup, places=places)
+        for template in self.tree.select("template"):
+            template.clear()
+        if json_paths is None or json_paths:
+            scripts.graft(self.tree, json_paths)
+        self.elements = self.tree.select("*")
+        self.position: dict[Node, int] = dict(zip(self.elements, range(len(self.elements)), strict=True))
+        self._tables: dict[Element, dict[Element, grid.Cell]] = {}
+        self._headings: dict[str, tuple[list[int], list[str]]] = {}
+
+    def end(self, element: Node) -> int:
+        """The position just past the element and everything in it."""
+        node: Node | None = element
+        while node is not None:
+            sibling = node.next_sibling
+            while sibling is not None:
+                if type(sibling) is Element:
+                    return self.position[sibling]
+                sibling = sibling.next_sibling
+            node = node.parent
+        return len(self.elements)
+
+    def cell(self, element: Element) -> grid.Cell | None:
+        """The table cell that the element is in."""
+        cell = element.closest("td,th")
+        table = cell.closest("table") if cell is not None else None
+        if cell is None or table is None:
+            return None
+        if table not in self._tables:
+            self._tables[table] = grid.lay_out(table)
+        return self._tables[table].get(cell)
+
+    def heading(self, element: Element, selector: str) -> str:
+        """The first words of the last non-empty match of the selector, up to and including the element."""
+        if selector not in self._headings:
+            found = [(match, words) for match in self.tree.select(selector) if (words := first_words(match))]
+            self._headings[selector] = [self.position[match] for match, _ in found], ["", *(w for _, w in found)]
+        positions, texts = self._headings[selector]
+        return texts[bisect_right(positions, self.position[element])]

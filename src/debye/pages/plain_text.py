@@ -1,0 +1,128 @@
+"""Plain text as a tree of lines and cells, so that the rules for HTML apply to it."""
+
+import re
+from html import escape
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from debye.pages.shapes import kind, shape
+
+_WORD = re.compile(r"[^\s|]+")
+_CELL = re.compile(r"\S+(?: \S+)*")
+_RULE = re.compile(r"[\s|+]*[-=_~]{2}[-=_~+|\s]*")
+_ROWS_CONSULTED = 20
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    header: str = ""
+
+
+def to_markup(text: str) -> str:
+    """One element for each line, in order: `blank`, `rule`, `header` or a `line` of `cell`s."""
+    lines = text.expandtabs().split("\n")
+    parts, columns = ["<!doctype html>"], list[Span]()
+    outline: list[tuple[int, str]] = []
+    for number, line in enumerate(lines):
+        if not line.strip():
+            parts.append("<blank></blank>")
+        elif _RULE.fullmatch(line):
+            parts.append("<rule></rule>")
+        else:
+            found = _header_columns(lines, number, columns)
+            columns = found or columns
+            indent, first = len(line) - len(line.lstrip()), line.split()[0]
+            while outline and outline[-1][0] >= indent:
+                outline.pop()
+            under = outline[-1][1] if outline else ""
+            outline.append((indent, first))
+            facts = {"indent": indent, "first": first, "shape": shape(first), "words": len(line.split()), "under": under}
+            role = " class=header" if found else ""
+            parts.append(f"<line{role}{_attributes(facts)}>{_cells(line, [] if found else columns)}</line>")
+    return "\n".join(parts)
+
+
+def _attributes(facts: dict[str, object]) -> str:
+    return "".join(f' {name}="{escape(str(value))}"' for name, value in facts.items() if value != "")
+
+
+def _cells(line: str, columns: list[Span]) -> str:
+    cells = _under_headers(line, columns) if columns else [Span(*cell.span()) for cell in _CELL.finditer(line)]
+    markup, done = "", 0
+    for cell in cells:
+        facts = _attributes({"header": cell.header, "at": cell.start})
+        markup += f"{escape(line[done : cell.start])}<cell{facts}>{escape(line[cell.start : cell.end])}</cell>"
+        done = cell.end
+    return markup + escape(line[done:])
+
+
+def _words(line: str) -> list[Span]:
+    return [Span(*word.span()) for word in _WORD.finditer(line)]
+
+
+def _under_headers(line: str, columns: list[Span]) -> list[Span]:
+    """A word goes to the header that it overlaps most, or else with the word or column to its left."""
+    cells: list[Span] = []
+    for word in _words(line):
+        column = max(columns, key=lambda column: min(column.end, word.end) - max(column.start, word.start))
+        if column.end <= word.start or word.end <= column.start:
+            on_the_left = [column for column in columns if column.start <= word.start]
+            adjoins = cells and word.start - cells[-1].end == 1
+            column = cells[-1] if adjoins else (on_the_left or columns[:1])[-1]
+        if cells and cells[-1].header == column.header:
+            cells[-1] = cells[-1]._replace(end=word.end)
+        else:
+            cells.append(word._replace(header=column.header))
+    return cells
+
+
+def _header_columns(lines: list[str], number: int, current: list[Span]) -> list[Span]:
+    """The columns that this line heads: none unless it is made of names and the lines below line up with it."""
+    line = lines[number]
+    words = _words(line)
+    names = [line[word.start : word.end] for word in words]
+    if len(names) < 2 or any(name.endswith((":", ",")) for name in names):
+        return []
+    if sum(kind(name) == "words" for name in names) < 0.7 * len(names):
+        return []
+    below = lines[number + 1 : number + 2 + _ROWS_CONSULTED]
+    underline = below[0] if below and _RULE.fullmatch(below[0]) else ""
+    if current and not underline and (lines[number - 1].strip() or _alignment(current, [words]) > 0.6):
+        return []
+    dashes = [Span(*run.span()) for run in re.finditer(r"[-=_~]+", underline)]
+    if len(dashes) > 1:
+        return _named(line, dashes)
+    body = (row for row in below if not _RULE.fullmatch(row))
+    rows = [_words(row) for row in takewhile(str.strip, islice(body, _ROWS_CONSULTED))]
+    columns = words[:1]
+    for word in words[1:]:
+        if word.start - columns[-1].end > 1 or _stands_alone(word, rows):
+            columns.append(word)
+        else:
+            columns[-1] = columns[-1]._replace(end=word.end)
+    is_table = rows and len(columns) > 1 and "  " in line.strip() and (underline or _alignment(columns, rows) > 0.55)
+    return _named(line, columns) if is_table else []
+
+
+def _named(line: str, columns: list[Span]) -> list[Span]:
+    named = []
+    for column in columns:
+        name = " ".join(line[column.start : column.end].split()) or f"column {len(named) + 1}"
+        taken = any(other.header == name for other in named)
+        named.append(column._replace(header=f"{name} {len(named) + 1}" if taken else name))
+    return named
+
+
+def _lines_up(column: Span, row: list[Span]) -> bool:
+    return any(word.start == column.start or word.end == column.end for word in row)
+
+
+def _alignment(columns: list[Span], rows: list[list[Span]]) -> float:
+    return sum(_lines_up(column, row) for column in columns for row in rows) / (len(columns) * len(rows))
+
+
+def _stands_alone(word: Span, rows: list[list[Span]]) -> bool:
+    """Whether a word one space from its neighbour heads its own column: a gutter runs between them."""
+    crossing = sum(any(other.start < word.start <= other.end for other in row) for row in rows)
+    return crossing <= 0.1 * len(rows) and any(_lines_up(word, row) for row in rows)

@@ -1,0 +1,1 @@
+"""Patterns, extraction and the wrapper file."""

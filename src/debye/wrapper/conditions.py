@@ -1,0 +1,86 @@
+"""Conditions: what CSS cannot say about an element, such as its label or its column's header."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from debye.pages import shapes
+from debye.pages.document import Document
+from debye.pages.html import Element
+from debye.pages.text import first_words, reader, text_after, text_before
+
+Test = Literal["after", "before", "inside", "under", "header", "column", "contains", "starts", "kind"]
+_LABEL_REACH = 80
+
+
+class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    test: Test
+    text: str
+    select: str = ""
+    negated: bool = False
+
+
+@lru_cache(maxsize=4096)
+def label(text: str) -> str:
+    """Labels are compared without case, colons or a plural ending, which vary from page to page."""
+    words = " ".join(text.casefold().replace(":", " ").replace("：", " ").split())
+    return words.removesuffix("(s)").removesuffix("s") if len(words) > 3 else words
+
+
+def subject(condition: Condition, read: str) -> tuple[str, str]:
+    """Conditions with equal subjects look at the same fact of an element."""
+    if condition.test in ("contains", "starts"):
+        return "text", read
+    return condition.test, read if condition.test == "kind" else condition.select
+
+
+def observer(document: Document, about: tuple[str, str]) -> Callable[[Element], str]:
+    """The function that gives an element's fact on this subject."""
+    fact, detail = about
+    match fact:
+        case "after":
+            return lambda element: label(text_before(element).rstrip()[-_LABEL_REACH:])
+        case "before":
+            return lambda element: label(text_after(element).lstrip()[:_LABEL_REACH])
+        case "inside":
+            return lambda element: _opening(element.closest(detail))
+        case "under":
+            return lambda element: label(document.heading(element, detail)[:_LABEL_REACH])
+        case "header":
+            return lambda element: label(cell.header[:_LABEL_REACH]) if (cell := document.cell(element)) else ""
+        case "column":
+            return lambda element: str(cell.column) if (cell := document.cell(element)) else ""
+    read = reader(detail)
+    if fact == "kind":
+        return lambda element: shapes.kind(read(element))
+    return lambda element: f" {read(element)} "
+
+
+def _opening(element: Element | None) -> str:
+    return "" if element is None else label(first_words(element)[:_LABEL_REACH])
+
+
+@lru_cache(maxsize=4096)
+def judge(condition: Condition) -> Callable[[str], bool]:
+    """The function that says whether a fact meets the condition."""
+    text = condition.text if condition.test in ("contains", "starts", "kind") else label(condition.text)
+    if condition.negated:
+        affirms = judge(Condition(condition.test, condition.text, condition.select))
+        return lambda fact: not affirms(fact)
+    match condition.test:
+        case "after":
+            return lambda fact: fact.endswith(text) and not _splits_word(fact, len(fact) - len(text))
+        case "before":
+            return lambda fact: fact.startswith(text)
+        case "contains":
+            return lambda fact: text in fact
+        case "starts":
+            return lambda fact: fact.startswith(text, 1)
+    return text.__eq__
+
+
+def _splits_word(text: str, index: int) -> bool:
+    pair = text[index - 1 : index + 1]
+    return index > 0 and len(pair) == 2 and pair.isalpha() and shapes.TOKEN.fullmatch(pair) is not None

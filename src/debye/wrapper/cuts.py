@@ -1,0 +1,137 @@
+"""Cuts: steps that narrow an element's text to a value. Each runs in time linear in the text."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+Span = tuple[int, int]
+Mark = Annotated[str, Meta(min_length=1)]
+_WORD = re.compile(r"\S+")
+_NUMBER = r"(?:(?<![\w-])[-+\u2212])?(?<!\d)\d++(?:[.,]\d++)*+"
+_SHAPE_PARTS = {"9": r"\d++", "a": r"[^\W\d_]++"}
+
+
+class _Step(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="keep", tag=str.lower):
+    pass
+
+
+class _Marked(_Step, frozen=True):
+    """`nth` counts occurrences of the mark from 1, or back from -1. If `optional`, a text without it stays whole."""
+
+    mark: Mark
+    nth: int = 1
+    optional: bool = False
+    inclusive: bool = False
+
+    def find(self, text: str, start: int, end: int) -> int:
+        found = -1
+        for _ in range(abs(self.nth)):
+            if self.nth > 0:
+                found = text.find(self.mark, start, end)
+                start = found + len(self.mark)
+            else:
+                found = end = text.rfind(self.mark, start, end)
+            if found < 0:
+                break
+        return found
+
+
+class After(_Marked, frozen=True):
+    def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        found = text.find(self.mark, start, end) if self.nth == 1 else self.find(text, start, end)
+        if found < 0:
+            return [(start, end)] if self.optional else []
+        return [(found if self.inclusive else found + len(self.mark), end)]
+
+
+class Before(_Marked, frozen=True):
+    def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        found = text.find(self.mark, start, end) if self.nth == 1 else self.find(text, start, end)
+        if found < 0:
+            return [(start, end)] if self.optional else []
+        return [(start, found + len(self.mark) if self.inclusive else found)]
+
+
+class Words(_Step, frozen=True):
+    """The words from `first` to `last`, counted from 1, or back from -1."""
+
+    first: int = 1
+    last: int = -1
+
+    def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        words = word_spans(text, start, end)
+        first, last = (index - 1 if index > 0 else len(words) + index for index in (self.first, self.last))
+        return [(words[first][0], words[last][1])] if 0 <= first <= last < len(words) else []
+
+
+class Match(_Step, frozen=True):
+    """The `nth` number, or stretch of a shape such as "9:9 a"; every one if `nth` is 0."""
+
+    shape: Annotated[str, Meta(min_length=1, max_length=100)]
+    nth: int = 1
+
+    def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        spans = [match.span() for match in _shape_pattern(self.shape).finditer(text, start, end)]
+        if self.nth == 0:
+            return spans
+        return [spans[self.nth - (self.nth > 0)]] if abs(self.nth) <= len(spans) else []
+
+
+class Pieces(_Step, frozen=True):
+    """Every piece between the separators. A separator inside brackets does not count."""
+
+    separators: Annotated[tuple[Mark, ...], Meta(min_length=1)]
+
+    def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        pieces, depth = [], 0
+        for match in _separator_pattern(self.separators).finditer(text, start, end):
+            if match.lastgroup == "bracket":
+                depth = depth + 1 if match[0] in "([" else max(0, depth - 1)
+            elif not depth:
+                pieces.append((start, match.start()))
+                start = match.end()
+        return [*pieces, (start, end)]
+
+
+Cut = After | Before | Words | Match | Pieces
+
+
+def word_spans(text: str, start: int, end: int) -> list[Span]:
+    return [word.span() for word in _WORD.finditer(text, start, end)]
+
+
+@lru_cache(maxsize=1024)
+def _shape_pattern(shape: str) -> re.Pattern[str]:
+    if shape == "number":
+        return re.compile(_NUMBER)
+    edge = {"9": r"(?<!\d)", "a": r"(?<![^\W\d_])"}.get(shape[0], "")
+    return re.compile(edge + "".join(_SHAPE_PARTS.get(sign) or re.escape(sign) for sign in shape))
+
+
+@lru_cache(maxsize=1024)
+def _separator_pattern(separators: tuple[str, ...]) -> re.Pattern[str]:
+    longest_first = sorted(separators, key=len, reverse=True)
+    return re.compile("|".join([*map(re.escape, longest_first), r"(?P<bracket>[()\[\]])"]))
+
+
+def pad(text: str) -> str:
+    """Cuts see a space at each end, so that the mark " by " finds the word at the start too."""
+    return f" {text} "
+
+
+def cut_spans(cuts: Sequence[Cut], padded: str) -> list[Span]:
+    spans = [(0, len(padded))]
+    for cut in cuts:
+        if len(spans) == 1:
+            spans = cut.narrow(padded, *spans[0])
+        else:
+            spans = [piece for span in spans for piece in cut.narrow(padded, *span)]
+    return spans
+
+
+def cut_values(cuts: Sequence[Cut], text: str) -> list[str]:
+    padded = pad(text)
+    return [value for a, b in cut_spans(cuts, padded) if (value := padded[a:b].strip().replace("\n", " "))]

@@ -1,0 +1,95 @@
+"""A wrapper in plain words."""
+
+import json
+from collections.abc import Iterator
+
+from debye.wrapper.conditions import Condition
+from debye.wrapper.cuts import After, Before, Cut, Match, Words
+from debye.wrapper.patterns import Column, Pattern, Table
+
+_READINGS = {
+    "text": "the text of",
+    "lines": "the lines of",
+    "first line": "the first line of",
+    "own text": "the bare text in",
+    "next text": "the text right after",
+    "rest of line": "the rest of the line after",
+    "section": "the section after",
+}
+_TESTS = {
+    "after": "after the label {text}",
+    "before": "before {text}",
+    "inside": "in a `{select}` that opens with {text}",
+    "under": "under the `{select}` {text}",
+    "header": "in the column headed {text}",
+    "column": "in table column {bare}",
+    "contains": "containing {text}",
+    "starts": "starting with {text}",
+    "kind": "with text of the kind {text}",
+}
+_EXTENTS = {
+    "element": "a record is each {starts}",
+    "siblings": "a record runs from each {starts} over its following siblings",
+    "page": "a record runs from each {starts} to the next",
+}
+
+
+def describe(table: Table) -> str:
+    return "\n".join(_table_lines(table, "records", ""))
+
+
+def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
+    starts = " or ".join(map(_elements, table.starts))
+    whole = "one record for each outer record" if table.name else "one record for each page"
+    yield f"{indent}{title}: {_EXTENTS[table.extent].format(starts=starts) if starts else whole}"
+    for column in table.columns:
+        name = ".".join(column.name) + (" (mandatory)" if column.mandatory else "")
+        if isinstance(column, Table):
+            yield from _table_lines(column, name, indent + "  ")
+        else:
+            yield f"{indent}  {name}: {_column(column, indent)}"
+
+
+def _column(column: Column, indent: str) -> str:
+    patterns = [describe_pattern(pattern, "every " if column.many else "") for pattern in column.patterns]
+    text = f"\n{indent}      {'and' if column.many else 'or else'} ".join(patterns) or "no rule"
+    return text + ("; carried down to records that have none" if column.carry else "")
+
+
+def describe_pattern(pattern: Pattern, which: str = "") -> str:
+    reading = _READINGS.get(pattern.read, f"the {pattern.read[1:]} attribute of")
+    return ", ".join([f"{reading} {which}{_elements(pattern)}", *map(_cut, pattern.cut)])
+
+
+def _elements(pattern: Pattern) -> str:
+    return " ".join([f"`{pattern.select}`", *map(_condition, pattern.where)])
+
+
+def _condition(condition: Condition) -> str:
+    words = _TESTS[condition.test].format(text=_quote(condition.text), bare=condition.text, select=condition.select)
+    return f"not {words}" if condition.negated else words
+
+
+def _cut(cut: Cut) -> str:
+    if isinstance(cut, After | Before):
+        side = ("after", "from") if isinstance(cut, After) else ("before", "up to and with")
+        which = "" if cut.nth == 1 else f"the {_ordinal(cut.nth)} "
+        return f"{side[cut.inclusive]} {which}{_quote(cut.mark)}{' if it is there' if cut.optional else ''}"
+    if isinstance(cut, Words):
+        last = "" if cut.first == cut.last else f" to the {_ordinal(cut.last)}"
+        return f"the {_ordinal(cut.first)} word{last}"
+    if isinstance(cut, Match):
+        thing = "number" if cut.shape == "number" else f"stretch shaped like {_quote(cut.shape)}"
+        return f"the {_ordinal(cut.nth)} {thing}" if cut.nth else f"every {thing}"
+    return f"split at {' or '.join(map(_quote, cut.separators))}"
+
+
+def _ordinal(number: int) -> str:
+    if number < 0:
+        return "last" if number == -1 else f"{_ordinal(-number)} last"
+    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
+
+
+def _quote(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,81 @@
+"""The wrapper file: versioned JSON that holds rules and examples, and no code or pages."""
+
+import json
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from debye.model.errors import WrapperError
+from debye.model.records import Record
+from debye.pages.html import selector_problem
+from debye.pages.text import READERS
+from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
+
+FORMAT = "debye-wrapper"
+VERSION = 1
+_LINE_WIDTH = 110
+
+
+class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """`json_paths` lists the data in scripts that the patterns read. The rest is what the user taught."""
+
+    records: Table
+    json_paths: tuple[str, ...] = ()
+    examples: tuple[Record, ...] = ()
+    rejected: tuple[Record, ...] = ()
+    count: int | None = None
+
+
+def encode(contents: Contents) -> bytes:
+    data = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(contents)}
+    return (_lay_out(data, "") + "\n").encode()
+
+
+def _lay_out(value: Any, indent: str) -> str:
+    """JSON in which whatever fits on a line stays on one, so that a rule reads and diffs as a unit."""
+    flat = json.dumps(value, ensure_ascii=False)
+    if len(indent) + len(flat) <= _LINE_WIDTH or not isinstance(value, dict | list | tuple):
+        return flat
+    inner = indent + "  "
+    if isinstance(value, dict):
+        items = [f"{json.dumps(key, ensure_ascii=False)}: {_lay_out(item, inner)}" for key, item in value.items()]
+    else:
+        items = [_lay_out(item, inner) for item in value]
+    return f"{flat[0]}\n{inner}" + f",\n{inner}".join(items) + f"\n{indent}{flat[-1]}"
+
+
+def decode(content: bytes, name: str) -> Contents:
+    def damaged(cause: object) -> WrapperError:
+        return WrapperError(f"{name} is damaged: {cause}. Undo the last edit, or learn the wrapper again.")
+
+    try:
+        data = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        if FORMAT.encode() in content[:200]:
+            raise damaged(f"it is not valid JSON ({error})") from error
+        data = None
+    if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
+        raise WrapperError(f"{name} is not a debye wrapper. Give the file that `debye learn -o` wrote.")
+    version = data.pop("version", None)
+    if type(version) is not int or version < 1:
+        raise damaged("it has no valid version")
+    if version > VERSION:
+        raise WrapperError(f"{name} has format version {version}, and this debye reads up to {VERSION}. Upgrade debye.")
+    try:
+        contents = msgspec.convert(data, Contents)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise damaged(error) from error
+    if any(not column.name for _, column in walk_columns(contents.records)):
+        raise damaged("an inner table has no name")
+    for pattern in all_patterns(contents.records):
+        if problem := _problem_with(pattern):
+            raise damaged(problem)
+    return contents
+
+
+def _problem_with(pattern: Pattern) -> str | None:
+    if pattern.read not in READERS and not (pattern.read.startswith("@") and pattern.read[1:]):
+        return f'"read" is {pattern.read!r}, but must be "@attribute" or one of {", ".join(map(repr, READERS))}'
+    selectors = [pattern.select, *(c.select for c in pattern.where if c.test in ("inside", "under"))]
+    return next(filter(None, map(selector_problem, selectors)), None)

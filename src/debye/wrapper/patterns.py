@@ -1,0 +1,66 @@
+"""The rule language: patterns, and the columns and tables that they fill."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from debye.wrapper.conditions import Condition
+from debye.wrapper.cuts import Cut
+
+# More than one name puts the value in a single inner record.
+Name = Annotated[tuple[str, ...], Meta(min_length=1)]
+Extent = Literal["element", "siblings", "page"]
+
+
+class _Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Pattern(_Rule, frozen=True):
+    """Select elements, keep those that meet the conditions, read a text from each, and cut the value out."""
+
+    select: str
+    where: tuple[Condition, ...] = ()
+    read: str = "text"
+    cut: tuple[Cut, ...] = ()
+
+
+class Column(_Rule, frozen=True, tag_field="type", tag="text"):
+    """A record takes its value from the first pattern that finds one in it; with `many`, every value of them all.
+
+    With `carry`, a record that has no value takes the nearest one above it, or else below it.
+    """
+
+    name: Name
+    patterns: tuple[Pattern, ...]
+    many: bool = False
+    carry: bool = False
+    mandatory: bool = False
+
+
+class Table(_Rule, frozen=True, tag_field="type", tag="table"):
+    """A record begins at each match of `starts`, or is the whole page or outer record if there are none.
+
+    It ends at the next start, and at the latest where its `extent` does.
+    """
+
+    columns: tuple["Column | Table", ...]
+    name: tuple[str, ...] = ()
+    starts: tuple[Pattern, ...] = ()
+    extent: Extent = "element"
+    mandatory: bool = False
+
+
+def all_patterns(table: Table) -> Iterator[Pattern]:
+    yield from table.starts
+    for column in table.columns:
+        yield from all_patterns(column) if isinstance(column, Table) else column.patterns
+
+
+def walk_columns(table: Table, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Column | Table]]:
+    """Every column and inner table with its full name, outer before inner."""
+    for column in table.columns:
+        yield above + column.name, column
+        if isinstance(column, Table):
+            yield from walk_columns(column, above + column.name)

@@ -1,0 +1,108 @@
+"""Where in the source each value stands."""
+
+import html
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+
+from debye.model.records import Record
+from debye.pages.document import Document
+from debye.pages.html import Element, decode
+from debye.pages.text import OUTSIDE_READERS, reader
+from debye.wrapper.cuts import cut_spans, pad
+from debye.wrapper.patterns import Pattern
+
+_MARKUP = r"""<!--.*?-->|<(script|style)\b.*?</\1\s*>|</?[a-zA-Z](?:"[^"<]*"|'[^'<]*'|[^>])*+>"""
+_IN_ELEMENT = re.compile(rf"(?P<markup>{_MARKUP})|&#?\w+;?|\S".replace(r"\1", r"\2"), re.DOTALL | re.IGNORECASE)
+_IN_ATTRIBUTE = re.compile(r"&#?\w+;|\S")
+_IN_TEXT = re.compile(r"\S")
+
+
+class Places:
+    """Makes each value a dict of its text and place. The document must be parsed with places."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._source = decode(document.page.content)
+        self._line_starts = [0, *(match.end() for match in re.finditer("\n", self._source))]
+        rows = [] if document.is_html else document.tree.select("body > *")
+        self._line_numbers = {row: number for number, row in enumerate(rows)}
+
+    def values_of(self, pattern: Pattern) -> Callable[[Element], list[Record]]:
+        read = reader(pattern.read)
+
+        def values(element: Element) -> list[Record]:
+            padded = pad(read(element))
+            spans = [(start, end) for start, end in cut_spans(pattern.cut, padded) if padded[start:end].strip()]
+            return [self._placed(element, pattern.read, padded[:start], padded[start:end]) for start, end in spans]
+
+        return values
+
+    def _placed(self, element: Element, read: str, before: str, value: str) -> Record:
+        start, end, tokens = self._region(element, read)
+        wanted, skipped = "".join(value.split()), len("".join(before.split()))
+        seen, spans = "", list[tuple[int, int]]()
+        for text, span in self._signs(start, end, tokens):
+            seen += text
+            spans += [span] * len(text)
+            if len(seen) >= skipped + len(wanted) and seen.startswith(wanted, len(seen) - len(wanted)):
+                start, end = spans[-len(wanted)][0], spans[-1][1]
+                break
+        line = bisect_right(self._line_starts, start)
+        column = start - self._line_starts[line - 1] + 1
+        place = {"page": self._document.page.name, "line": line, "column": column, "start": start, "end": end}
+        return {"text": " ".join(value.split()), **place}
+
+    def _signs(self, start: int, end: int, tokens: re.Pattern[str]) -> Iterator[tuple[str, tuple[int, int]]]:
+        """Each visible character of a stretch of source, with the span that spells it."""
+        for token in tokens.finditer(self._source, start, end):
+            if token.lastgroup == "markup":
+                continue
+            text = html.unescape(token[0])
+            if text == token[0]:
+                yield from ((sign, (at, at + 1)) for at, sign in enumerate(text, token.start()))
+            elif text.strip():
+                yield text, token.span()
+
+    def _region(self, element: Element, read: str) -> tuple[int, int, re.Pattern[str]]:
+        """The stretch of source that holds what is read, and how to take it apart."""
+        if not self._document.is_html:
+            return *self._plain_region(element, read), _IN_TEXT
+        in_script = element.closest("script")
+        if in_script is not None:
+            return self._opening(in_script), self._closing(in_script), _IN_TEXT
+        location = element.source_location
+        if read.startswith("@") and location is not None and (span := location.attrs.get(read[1:])):
+            start = self._source.find("=", span.start_offset, span.end_offset) + 1
+            start += len(re.match(r"\s*[\"']?|", self._source[start : span.end_offset])[0])  # type: ignore[index]
+            return start, span.end_offset, _IN_ATTRIBUTE
+        if read in OUTSIDE_READERS and type(parent := element.parent) is Element:
+            closed = location is not None and location.end_tag is not None
+            return self._closing(element) if closed else self._opening(element), self._closing(parent), _IN_ELEMENT
+        return self._opening(element), self._closing(element), _IN_ELEMENT
+
+    def _plain_region(self, element: Element, read: str) -> tuple[int, int]:
+        row = element.closest("body > *")
+        start = self._line_starts[self._line_numbers[row]] if row is not None else 0
+        if element.tag == "cell":
+            earlier = "".join("".join(node.text for node in element.previous_siblings).split())
+            signs = _IN_TEXT.finditer(self._source, start)
+            start = next((sign.start() for number, sign in enumerate(signs) if number == len(earlier)), start)
+        return start, len(self._source)
+
+    def _opening(self, element: Element) -> int:
+        """Where the content starts. An element that the parser implied has no tag, so one near it stands in."""
+        location = element.source_location
+        if location is not None:
+            return location.start_tag.end_offset
+        earlier = self._document.elements[: self._document.position[element]]
+        return next((self._opening(other) for other in reversed(earlier) if other.source_location), 0)
+
+    def _closing(self, element: Element) -> int:
+        location = element.source_location
+        if location is not None and location.end_tag is not None:
+            return location.end_tag.start_offset
+        elements, opening = self._document.elements, self._opening(element)
+        later = (elements[at].source_location for at in range(self._document.end(element), len(elements)))
+        starts = (other.start_tag.start_offset for other in later if other is not None)
+        return next((start for start in starts if start >= opening), len(self._source))
