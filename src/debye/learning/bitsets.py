@@ -53,9 +53,10 @@ class Gains:
 
     def __init__(self, gains: Mapping[int, float]) -> None:
         self._half = (1 << (_GAIN_BITS - 1)) - 1
-        by_level: dict[int, list[int]] = {}
+        levels = {gain: round((max(-1.0, min(1.0, gain)) + 1) * self._half) for gain in set(gains.values())}
+        by_level: dict[int, list[int]] = {level: [] for level in levels.values()}
         for position, gain in gains.items():
-            by_level.setdefault(round((max(-1.0, min(1.0, gain)) + 1) * self._half), []).append(position)
+            by_level[levels[gain]].append(position)
         masks = {level: to_mask(positions) for level, positions in by_level.items()}
         self._known = sum(masks.values())
         self._planes = [sum(mask for level, mask in masks.items() if level >> bit & 1) for bit in range(_GAIN_BITS)]

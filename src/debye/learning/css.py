@@ -1,7 +1,7 @@
 """Writing CSS selectors."""
 
 import re
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _UNSAFE_IN_NAME = re.compile(r"^-?\d|^-$|[^\w-]", re.ASCII)
@@ -25,6 +25,7 @@ def _is_mark(sign: str) -> bool:
     return sign.isprintable() and not sign.isalnum()
 
 
+@lru_cache(maxsize=4096)
 def name(text: str) -> str:
     return _UNSAFE_IN_NAME.sub(_escape, text)
 
@@ -35,7 +36,8 @@ def attribute(key: str, operator: str = "", value: str = "") -> str:
     return f'[{name(key)}{operator}"{_UNSAFE_IN_STRING.sub(_escape, value)}"]'
 
 
-def chain(steps: Sequence[Step]) -> str:
+@lru_cache(maxsize=1 << 14)
+def chain(*steps: Step) -> str:
     compounds = []
     for level in range(max(step.level for step in steps), -1, -1):
         here = [step for step in steps if step.level == level]

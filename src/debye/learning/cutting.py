@@ -1,6 +1,7 @@
 """Learning cuts: list the short programs that give an example's value, and keep the one that suits the other texts."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
@@ -9,13 +10,14 @@ from msgspec.structs import replace
 
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
-from debye.pages.shapes import TOKEN, shape
+from debye.pages.shapes import TOKEN, kind, shape
 from debye.wrapper.cuts import After, Before, Cut, Match, Pieces, Span, Words, cut_spans, cut_values, pad, word_spans
 
 _MARK_TOKENS = 3
 _MAX_NTH = 8
-_PROGRAMS_JUDGED = 60
-_TEXTS_JUDGED = 40
+_PROGRAMS_LISTED = 150
+_PROGRAMS_JUDGED = 80
+_TEXTS_JUDGED = 30
 _USUAL_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "\n")
 _NO_VALUE = 0.33
 
@@ -52,47 +54,69 @@ def gives(cuts: Sequence[Cut], sample: Sample, many: bool) -> bool:
 
 def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool) -> list[tuple[float, Program]]:
     """Programs that are right on the first sample and on as many more as can be, best first, with their merit."""
-    programs: dict[tuple[Cut, ...], Program] = {}
-    for sample in [sample for sample in samples if sample.spans][:3]:
-        for program in _list_programs(sample, others) if many else _programs(pad(sample.text), sample.spans[0]):
-            for variant in _with_optional_marks(program):
-                programs.setdefault(variant.cuts, variant)
-    if all(gives((), sample, many) for sample in samples) and not many:
+    if not many and all(gives((), sample, many) for sample in samples):
         return [(1.0, NOTHING)]
-    ranked = []
-    for program in programs.values():
-        if gives(program.cuts, samples[0], many):
-            missed = [sample for sample in samples[1:] if not gives(program.cuts, sample, many)]
-            ranked.append((sum(1 + bool(cut_values(program.cuts, sample.text)) for sample in missed), program))
-    fewest = min((misses for misses, _ in ranked), default=0)
-    fitting = sorted((program for misses, program in ranked if misses == fewest), key=lambda program: program.cost)
-    texts = list(dict.fromkeys(others))
-    texts = texts[:: 1 + len(texts) // _TEXTS_JUDGED]
     models = [sample for sample in samples if sample.spans][:4]
-    judged = [(_merit(program, models, texts, many), program) for program in fitting[:_PROGRAMS_JUDGED]]
+    programs: dict[tuple[Cut, ...], Program] = {}
+    for sample in models[:3]:
+        listed = _list_programs(sample, others) if many else _programs(pad(sample.text), sample.spans[0])
+        for program in listed:
+            programs.setdefault(program.cuts, program)
+    fitting, fewest = list[Program](), 2 * len(samples)
+    for program in sorted(programs.values(), key=lambda program: program.cost):
+        if not fewest and len(fitting) >= _PROGRAMS_JUDGED:
+            break
+        for variant in _with_optional_marks(program):
+            misses = _misses(variant.cuts, samples, many, fewest)
+            if misses < fewest:
+                fitting, fewest = [], misses
+            if misses == fewest:
+                fitting.append(variant)
+    texts = list(dict.fromkeys(others))
+    texts = [pad(text) for text in texts[:: 1 + len(texts) // _TEXTS_JUDGED]]
+    merits: dict[tuple[tuple[Span, ...], ...], float] = {}
+    judged = []
+    for program in fitting[:_PROGRAMS_JUDGED]:
+        results = tuple(tuple(_trimmed(text, cut_spans(program.cuts, text))[: None if many else 1]) for text in texts)
+        if results not in merits:
+            merits[results] = _merit(models, texts, results)
+        judged.append((merits[results] - 0.15 * program.cost, program))
     return sorted(judged, key=lambda pair: -pair[0])
 
 
-def _merit(program: Program, models: list[Sample], texts: list[str], many: bool) -> float:
+def _misses(cuts: Sequence[Cut], samples: Sequence[Sample], many: bool, limit: int) -> int:
+    """A wrong value counts double. Counting stops past the limit, and the first sample must be right."""
+    misses = 0
+    for sample in samples:
+        if not gives(cuts, sample, many):
+            misses += limit + 1 if sample is samples[0] else 1 + bool(cut_values(cuts, sample.text))
+            if misses > limit:
+                break
+    return misses
+
+
+def _trimmed(padded: str, spans: list[Span]) -> list[Span]:
+    return [(a + (padded[a] == " "), b - (padded[b - 1] == " ")) for a, b in spans if padded[a:b].strip()]
+
+
+def _merit(models: list[Sample], texts: list[str], results: Sequence[Sequence[Span]]) -> float:
     """Good cuts give values like the examples', and leave over what the examples leave over."""
     known = [(model.values, *_left_over(pad(model.text), model.spans)) for model in models]
     scores = []
-    for text in texts:
-        padded = pad(text)
-        spans = [(a, b) for a, b in cut_spans(program.cuts, padded) if padded[a:b].strip()][: None if many else 1]
+    for padded, spans in zip(texts, results, strict=True):
         if not spans:
             scores.append(_NO_VALUE)
             continue
         values, (head, tail) = [padded[a:b].strip() for a, b in spans[:6]], _left_over(padded, spans)
         scores.append(
             max(
-                0.6 * fmean(max(likeness(value, other) for other in wanted[:3]) for value in values)
-                + 0.2 * _edge_likeness(head[::-1], their_head[::-1])
-                + 0.2 * _edge_likeness(tail, their_tail)
+                0.45 * fmean(max(likeness(value, other) for other in wanted[:3]) for value in values)
+                + 0.275 * _edge_likeness(head[::-1], their_head[::-1])
+                + 0.275 * _edge_likeness(tail, their_tail)
                 for wanted, their_head, their_tail in known
             )
         )
-    return fmean(scores or [1.0]) - 0.15 * program.cost
+    return fmean(scores or [1.0])
 
 
 def _edge_likeness(first: str, second: str) -> float:
@@ -147,13 +171,14 @@ def _trimmed_pieces(program: Program, padded: str, target: Span) -> Iterator[Pro
                 yield program.then(trim)
 
 
+@lru_cache(maxsize=256)
 def _programs(padded: str, target: Span) -> list[Program]:
     whole = (0, len(padded))
     programs = list(_finish(padded, whole, target))
     for step, span in _word_steps(padded, whole, target):
         if span != target and " " not in padded[span[0] : span[1]]:
             programs += [step.then(rest) for rest in _finish(padded, span, target)]
-    return programs
+    return sorted(programs, key=lambda program: program.cost)[:_PROGRAMS_LISTED]
 
 
 def _reached(padded: str, span: Span, target: Span) -> bool:
@@ -208,7 +233,7 @@ def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Progra
             yield from _counted(Before(padded[target[1] : end]), cost, padded, span, target[1], (span[0], target[1]))
         if token[0].endswith("s") and len(token[0]) > 3:
             singular = Before(padded[target[1] : token.end() - 1])
-            yield from _counted(singular, 0.03, padded, span, target[1], (span[0], target[1]))
+            yield from _counted(singular, -0.01, padded, span, target[1], (span[0], target[1]))
     if last := [*TOKEN.finditer(padded, max(target[0], target[1] - 20), target[1])][-1:]:
         mark = Before(last[0][0], inclusive=True)
         yield from _counted(mark, 0.15, padded, span, last[0].start(), (span[0], target[1]))
@@ -237,6 +262,7 @@ def _word_steps(padded: str, span: Span, target: Span) -> Iterator[tuple[Program
         reach = max(abs(start), abs(end))
         if reach <= 2 * _MAX_NTH:
             cost = 0.17 + 0.03 * reach + 0.1 * (end > start) + 0.02 * (start < 0)
+            cost -= 0.1 * ((start, end) == (1, 1) and kind(padded[target[0] : target[1]]) == "number")
             yield Program(cost, (Words(start, end),)), (words[first][0], words[last][1])
 
 
@@ -244,7 +270,7 @@ def _shape_steps(padded: str, span: Span, target: Span) -> Iterator[tuple[Progra
     outline = shape(padded[target[0] : target[1]])
     if "9" not in outline or len(outline) > 24:
         return
-    for name, cost in (("number", 0.14), (outline, 0.2)):
+    for name, cost in (("number", 0.3), (outline, 0.45)):
         found = Match(name, 0).narrow(padded, *span)
         if target in found:
             index = found.index(target)

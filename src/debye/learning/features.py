@@ -6,7 +6,9 @@ counting, about what the element means.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from debye.learning import css
 from debye.learning.css import Step
@@ -29,24 +31,27 @@ _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "caption"
 _LABELS = _HEADINGS | {"b", "strong"}
 
 
+# A "name" (a class) or a "label" says what the element is; a "quote" may be the example's own data.
+Role = Literal["plain", "position", "name", "label", "quote", "content"]
+
+
 class Feature(NamedTuple):
     cost: float
     weight: float
     steps: tuple[Step, ...] = ()
     ancestor: str = ""
     condition: Condition | None = None
-    positional: bool = False
+    role: Role = "plain"
 
     def matches(self, site: Site, tag: str, read: str) -> Matches:
         if self.condition:
             return site.meeting(tag, self.condition, read)
-        return site.select(f"{self.ancestor} {tag}" if self.ancestor else css.chain([Step(0, tag), *self.steps]))
+        return site.select(f"{self.ancestor} {tag}" if self.ancestor else css.chain(Step(0, tag), *self.steps))
 
     def negation(self) -> "Feature | None":
         cost = self.cost + 0.2
         if self.condition:
-            test, text, select, _ = self.condition.test, self.condition.text, self.condition.select, None
-            return Feature(cost, 0.0, condition=Condition(test, text, select, negated=True))
+            return Feature(cost + 0.2 * (self.role == "quote"), 0.0, condition=replace(self.condition, negated=True))
         if self.ancestor:
             return Feature(cost, 0.0, (Step(0, test=f":not({self.ancestor} *)"),))
         if len(self.steps) == 1 and (step := self.steps[0]):
@@ -58,15 +63,23 @@ def features_of(site: Site, at: int, read: str, name: Name) -> list[Feature]:
     line = site.lineage(at)
     found = [*_paths(site, line), *_ancestors(site, line)]
     for level, step in enumerate(line[:_LEVELS]):
-        for test, cost, weight in _attribute_tests(site, step, name, read if level == 0 else ""):
-            found.append(Feature(cost + _LEVEL_COST * level, weight * 0.85**level, (Step(level, test=test),)))
+        for test, cost, weight, role in _attribute_tests(site, step, name, read if level == 0 else ""):
+            steps = (Step(level, test=test),)
+            found.append(Feature(cost + _LEVEL_COST * level, weight * 0.85**level, steps, role=role))
     if site.tags[at] != "json":
         found += [*_positions(site, line), *_neighbours(site, line), *_labels(site, line, read, name)]
         found += _cell_features(site, at, name)
     return found
 
 
-def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[tuple[str, float, float]]:
+class _Test(NamedTuple):
+    css: str
+    cost: float
+    weight: float
+    role: Role = "plain"
+
+
+def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Test]:
     element = site.elements[at]
     for key in list(element.attrs)[:12]:
         value = element.attr(key) or ""
@@ -75,36 +88,39 @@ def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[tup
             for word in value.split()[:8]:
                 yield from _class_tests(word, named_in(name, word) if name else 0.0)
             continue
-        yield css.attribute(key), 0.25, 0.4
+        yield _Test(css.attribute(key), 0.25, 0.4)
         if key in ("href", "src", "action"):
             yield from _address_tests(key, value)
-        elif key == "id":
-            if value:
-                yield f"#{css.name(value)}", 0.08 + 0.25 * bool(_GENERATED.search(value)), 1.5 + naming
+        elif key == "id" and value:
+            is_generated = bool(_GENERATED.search(value))
+            role: Role = "quote" if is_generated else "label"
+            yield _Test(f"#{css.name(value)}", 0.08 + 0.25 * is_generated, 1.5 + naming, role)
             if (stem := re.match(r"\D{3,}(?=\d)", value)) is not None:
-                yield css.attribute(key, "^=", stem[0]), 0.14, 1.2
+                yield _Test(css.attribute(key, "^=", stem[0]), 0.14, 1.2)
         elif (len(value) <= _LONGEST_VALUE or key == "path") and read != f"@{key}":
-            meaningful = key in _MEANINGFUL
-            yield css.attribute(key, "=", value), 0.07 if meaningful else 0.24, 2.0 + naming if meaningful else 0.7
+            if key in _MEANINGFUL:
+                yield _Test(css.attribute(key, "=", value), 0.07, 2.0 + naming, "label" if key == "name" else "name")
+            else:
+                yield _Test(css.attribute(key, "=", value), 0.24, 0.7, "quote")
 
 
-def _class_tests(word: str, naming: float) -> Iterator[tuple[str, float, float]]:
+def _class_tests(word: str, naming: float) -> Iterator[_Test]:
     if _STATE.search(word):
-        yield f".{css.name(word)}", 0.4, 0.2
+        yield _Test(f".{css.name(word)}", 0.4, 0.2)
     elif _GENERATED.search(word):
-        yield f".{css.name(word)}", 0.22, 1.0
+        yield _Test(f".{css.name(word)}", 0.22, 1.0, "quote")
         stable = max((part for part in word.split("_") if not _GENERATED.search(part)), key=len, default="")
         if len(stable) > 4:
-            yield css.attribute("class", "*=", stable), 0.18, 1.0
+            yield _Test(css.attribute("class", "*=", stable), 0.18, 1.0, "name")
     else:
-        yield f".{css.name(word)}", 0.1 - 0.05 * naming, 1.5 + naming
+        yield _Test(f".{css.name(word)}", 0.1 - 0.05 * naming, 1.5 + naming, "name")
 
 
-def _address_tests(key: str, address: str) -> Iterator[tuple[str, float, float]]:
+def _address_tests(key: str, address: str) -> Iterator[_Test]:
     host = re.match(r"(\w+:)?//[^/]*|", address)
     ends = [stop.end() for stop in re.finditer(r"[/?=:#]", address[:120]) if host and stop.end() > host.end()]
     for end in [end for end in ends if end > 1][:3]:
-        yield css.attribute(key, "^=", address[:end]), 0.25, 0.7
+        yield _Test(css.attribute(key, "^=", address[:end]), 0.25, 0.7, "quote")
 
 
 def _paths(site: Site, line: list[int]) -> Iterator[Feature]:
@@ -119,9 +135,9 @@ def _ancestors(site: Site, line: list[int]) -> Iterator[Feature]:
         if (tag := site.tags[at]) not in tags and tag not in ("html", "tbody"):
             tags.add(tag)
             yield Feature(0.2, 0.3, ancestor=css.name(tag))
-        tests = [test for test in _attribute_tests(site, at, (), "") if test[1] < 0.25 and tag not in ("html", "body")]
-        for test, cost, weight in sorted(tests, key=lambda test: test[1])[:3]:
-            yield Feature(cost + 0.06 + 0.003 * level, 0.6 * weight, ancestor=test)
+        tests = [test for test in _attribute_tests(site, at, (), "") if test.cost < 0.25 and tag not in ("html", "body")]
+        for test, cost, weight, role in sorted(tests, key=lambda test: test.cost)[:3]:
+            yield Feature(cost + 0.06 + 0.003 * level, 0.6 * weight, ancestor=test, role=role)
 
 
 def _positions(site: Site, line: list[int]) -> Iterator[Feature]:
@@ -133,13 +149,13 @@ def _positions(site: Site, line: list[int]) -> Iterator[Feature]:
         exact.append(Step(level, tag, f":nth-of-type({of_type})"))
         cost = (0.22 if tag in ("td", "th") else 0.33) + _LEVEL_COST * level
         if level < _LEVELS + 2:
-            yield Feature(cost, 0.6, (Step(level, test=f":nth-child({index + 1})"),), positional=True)
-            yield Feature(cost + 0.01, 0.6, (exact[-1],), positional=True)
+            yield Feature(cost, 0.6, (Step(level, test=f":nth-child({index + 1})"),), role="position")
+            yield Feature(cost + 0.01, 0.6, (exact[-1],), role="position")
         if level < _LEVELS and (from_end := len(siblings) - index) <= 3:
             test = ":last-child" if from_end == 1 else f":nth-last-child({from_end})"
-            yield Feature(cost + 0.04 * from_end, 0.4, (Step(level, test=test),), positional=True)
+            yield Feature(cost + 0.04 * from_end, 0.4, (Step(level, test=test),), role="position")
         if level in (2, 4, 7, 11):
-            yield Feature(0.5 + 0.08 * level, 0.3, tuple(exact), positional=True)
+            yield Feature(0.5 + 0.08 * level, 0.3, tuple(exact), role="position")
 
 
 def compound(site: Site, at: int) -> str:
@@ -174,13 +190,13 @@ def _label_feature(condition: Condition, source: str, is_marked: bool, name: Nam
     if not text or len(text) > _LONGEST_VALUE:
         return
     naming = named_in(name, text) if name else 0.0
-    is_marked = is_marked or source.rstrip().endswith((":", "："))
+    is_marked = source.rstrip().endswith((":", "：")) or (is_marked and ":" not in source)
     if kind(text) in ("signs", "number"):
-        yield Feature(0.36 + extra, 0.5, condition=condition)
-    elif is_marked or naming:
-        yield Feature(0.08 - 0.05 * naming + extra, 2.0 + 2 * naming, condition=condition)
+        yield Feature(0.4 + extra, 0.5, condition=condition, role="quote")
+    elif (is_marked or naming) and (kind(text) == "words" or len(text) < 12):
+        yield Feature(0.08 - 0.05 * naming + extra, 2.0 + 2 * naming, condition=condition, role="name" if naming else "label")
     else:
-        yield Feature(0.26 + extra + 0.02 * text.count(" "), 1.2, condition=condition)
+        yield Feature(0.3 + extra + 0.02 * text.count(" "), 1.0, condition=condition, role="quote")
 
 
 def _labels(site: Site, line: list[int], read: str, name: Name) -> Iterator[Feature]:
@@ -192,7 +208,7 @@ def _labels(site: Site, line: list[int], read: str, name: Name) -> Iterator[Feat
         yield from _label_feature(Condition("after", before[start:]), before, False, name, 0.02 + cut_short)
     after = " ".join(text_after(element).split())
     if first := TOKEN.search(after):
-        yield Feature(0.36, 0.5, condition=Condition("before", first[0]))
+        yield Feature(0.42, 0.5, condition=Condition("before", first[0]), role="quote")
     seen = set()
     for level, at in enumerate(line[:5]):
         form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())
@@ -223,13 +239,23 @@ def _headings_above(site: Site, line: list[int]) -> Iterator[int]:
 
 def _cell_features(site: Site, at: int, name: Name) -> Iterator[Feature]:
     if cell := site.documents[site.page_of(at)].cell(site.elements[at]):
-        yield Feature(0.3, 1.0, condition=Condition("column", str(cell.column)), positional=True)
+        yield Feature(0.3, 1.0, condition=Condition("column", str(cell.column)), role="position")
         yield from _label_feature(Condition("header", cell.header), "", True, name, 0.08)
+
+
+def place_in_record(site: Site, at: int, start: int, start_selector: str) -> list[Feature]:
+    """How deep the element is below its record's start, or below which of the start's following siblings."""
+    for level, step in enumerate(site.lineage(at)[:8]):
+        if site.parents[step] == site.parents[start] and start_selector:
+            distance = site.siblings(step)[1] - site.siblings(start)[1]
+            test = f":is({start_selector}{' + *' * distance})"
+            return [Feature(0.2 + 0.04 * distance, 1.0, (Step(level, test=test),), role="position")] * (distance < 7)
+    return []
 
 
 def text_features(text: str, spans: Sequence[tuple[int, int]], name: Name) -> list[Feature]:
     """What the text says around the values, which lie at `spans` of its padded form."""
-    found = [Feature(0.4, 1.0, condition=Condition("kind", kind(text)))]
+    found = [Feature(0.5, 0.8, condition=Condition("kind", kind(text)))]
     padded = f" {text} "
     start, end = (spans[0][0], spans[-1][1]) if spans else (len(padded), len(padded))
     left = [*TOKEN.finditer(padded, max(0, start - 80), start)]
@@ -241,8 +267,10 @@ def text_features(text: str, spans: Sequence[tuple[int, int]], name: Name) -> li
         if kind(phrase) in ("words", "signs"):
             naming, is_word = named_in(name, phrase) if name else 0.0, kind(phrase) == "words"
             cost = 0.25 - 0.1 * naming + 0.1 * (phrase not in phrases)
-            found.append(Feature(cost, (1.2 + naming) if is_word else 0.5, condition=Condition("contains", phrase)))
+            condition = Condition("contains", phrase.removesuffix("s") if len(phrase) > 4 else phrase)
+            role: Role = "plain" if naming else "quote"
+            found.append(Feature(cost, (1.2 + naming) if is_word else 0.5, condition=condition, role=role))
     opening = TOKEN.search(padded, 0, start)
     if opening and kind(opening[0]) != "number":
-        found.append(Feature(0.24, 1.2, condition=Condition("starts", opening[0])))
+        found.append(Feature(0.24, 1.2, condition=Condition("starts", opening[0]), role="quote"))
     return found

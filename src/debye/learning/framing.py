@@ -34,6 +34,8 @@ def hull_of(site: Site, placed: Placed, carried: frozenset[Name]) -> Hull | None
     if not spots:
         return None
     root = reduce(site.common_ancestor, (spot.element for spot in spots))
+    if site.tags[root] == "cell":
+        root = site.parents[root]
     return Hull(root, min(spot.anchor for spot in spots), max(spot.anchor for spot in spots))
 
 
@@ -63,7 +65,7 @@ def framings(site: Site, examples: Sequence[Placed], carried: frozenset[Name]) -
 
 def _own_frames(site: Site, hull: Hull) -> Iterator[tuple[Extent, int]]:
     yield "element", hull.root
-    if hull.first > hull.root:
+    if hull.first > hull.root and site.tags[hull.root] != "line":
         yield "siblings", site.child_toward(hull.root, hull.first)
 
 

@@ -1,9 +1,13 @@
 """How alike two texts look."""
 
+import re
 from functools import lru_cache
+from math import log
 from typing import NamedTuple
 
 from debye.pages.shapes import kind, shape
+
+_WORDS = re.compile(r"a(?: a)+")
 
 
 class _Look(NamedTuple):
@@ -23,6 +27,14 @@ def _look(text: str) -> _Look:
     return _Look(outline, kind(text[:300]), frozenset(outline) - {"a", " "}, first, outline.count(" ") + 1, balanced)
 
 
+@lru_cache(maxsize=1 << 15)
+def looks(text: str) -> tuple[tuple[str, object], ...]:
+    """Coarse classes of a text: how it begins, and its length on two overlapping scales."""
+    size = log(len(text) + 2, 4)
+    return ("shape", _WORDS.sub("a", shape(text[:60]))[:12]), ("length", int(size)), ("breadth", round(size))
+
+
+@lru_cache(maxsize=1 << 16)
 def likeness(first: str, second: str) -> float:
     """From 0 to 1."""
     if first == second:

@@ -1,6 +1,7 @@
 """Learning a column whose values are taken wherever they match: a list, or a value that is carried down."""
 
 from collections.abc import Collection, Sequence
+from functools import reduce
 from statistics import fmean
 from typing import NamedTuple
 
@@ -84,7 +85,7 @@ class Lists:
             return features_of(site, at, seed.read, name) + text_features(candidates.texts[at], own, name)
 
         unwanted = {*self.barred, *self._other_columns(candidates, cases)}
-        rules, like = learn_repeats(candidates, describe, list(samples), unwanted, {})
+        rules, like = learn_repeats(candidates, self.scope, describe, list(samples), unwanted, {})
         matches = members(rules[0].mask)
         covered = [sample for at, sample in samples.items() if rules[0].mask >> at & 1]
         programs = best_programs(covered, [site.text(at, seed.read) for at in matches], self.many)
@@ -108,6 +109,21 @@ class Lists:
             if case.values:
                 others = (reading for spot in case.claimed for reading in readings(case.page, spot))
                 found += [reading.anchor for reading in others if reading.read == candidates.read]
+                found += self._strays(candidates, case) if self.many else ()
             elif self.many:
                 found += members(candidates.mask & range_mask(*self.scope.ranges[case.record]))
         return found
+
+    def _strays(self, candidates: Candidates, case: Case) -> list[int]:
+        """A list may be partial, but what it leaves out follows the items shown, or stands among them."""
+        site = self.site
+        shown = {reading.anchor for spot in case.spots for reading in readings(case.page, spot)} & candidates.positions
+        root = reduce(site.common_ancestor, (spot.element for spot in case.spots))
+        if root in (spot.element for spot in case.spots):
+            root = site.lineage(min(shown, default=root))[:2][-1]
+        paths = {site.path(at) for at in shown}
+        return [
+            at
+            for at in members(candidates.mask & range_mask(*self.scope.ranges[case.record]))
+            if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths)
+        ]

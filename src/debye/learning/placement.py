@@ -170,7 +170,7 @@ class _Disorder:
         keys = [key for key in placed.example.values if key in placed.spots or key == name]
         orders = {key: order_of(spots[0]) for key, spots in placed.spots.items()}
         steps = [first < second for first, second in pairwise(orders[key] for key in keys if key != name)]
-        trusted = 0.5 if steps and sum(steps) >= 0.8 * len(steps) else 0.05
+        trusted = min(1.6, 0.3 * len(steps)) if sum(steps) >= 0.8 * len(steps) else 0.05
         self._bounds: list[tuple[tuple[int, int], bool, float]] = []
         for key, order in orders.items():
             before, after = (above + key, above + name), (above + name, above + key)

@@ -15,8 +15,10 @@ _READER_COSTS = {
     "rest of line": 0.05,
     "section": 0.15,
 }
-_PARTIAL = 0.25
+_PARTIAL = 0.35
 _ANCESTORS_TRIED = 2
+# Outside a table, plain text falls into cells by the accidents of its spacing.
+_LOOSE_CELL = 0.5
 
 
 class Reading(NamedTuple):
@@ -74,4 +76,6 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
         return None
     left_over = len(text) - (span[1] - span[0])
     cost += _READER_COSTS.get(read, 0.0) + (_PARTIAL + min(0.15, left_over / 1000) if left_over else 0.0)
+    if left_over and page.site.tags[anchor] == "cell" and page.site.elements[anchor].attr("header") is None:
+        cost += _LOOSE_CELL
     return Reading(anchor, read, text, (span[0] + 1, span[1] + 1), cost)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from debye.learning.bitsets import Gains, members, to_mask
+from debye.learning.bitsets import Gains, Segments, members, to_mask
 from debye.learning.features import Feature
 from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search
@@ -22,6 +22,7 @@ class Repeats(NamedTuple):
 
 def learn_repeats(
     candidates: Candidates,
+    groups: Segments,
     describe: Callable[[int], list[Feature]],
     wanted: Sequence[int],
     unwanted: Collection[int],
@@ -33,7 +34,7 @@ def learn_repeats(
     """
 
     def resemblance(at: int) -> dict[int, float]:
-        return candidates.like_its_kin(candidates.traits(at, describe(at), many=True), at)
+        return candidates.like_its_kin(candidates.traits(at, describe(at), many=True), at, groups)
 
     wanted = [at for at in wanted if at in candidates.positions]
     like = resemblance(wanted[0])
@@ -65,7 +66,7 @@ def learn_repeats(
         penalty = (3 + min(errors, 50) ** 0.5) * scale**2 if errors else 0.0
         return gains.total(mask) / scale + 0.8 * (mask & wanted_mask).bit_count() - penalty
 
-    return Repeats(search(candidates, features, wanted[0], earns), like)
+    return Repeats(search(candidates, candidates.priced(features, groups), wanted[0], earns), like)
 
 
 def uncovered(wanted: Sequence[int], rule: Rule) -> list[int]:

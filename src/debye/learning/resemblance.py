@@ -3,17 +3,16 @@
 This stands in for labels that the user never gave: a rule earns for matching what resembles the examples.
 """
 
-import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
+from debye.learning import css
 from debye.learning.bitsets import Segments, members, to_mask
-from debye.learning.features import Feature
+from debye.learning.features import Feature, Role
+from debye.learning.likeness import looks
 from debye.learning.site import Matches, Site
-from debye.pages.shapes import shape
 
-_KIN_MARGIN = 0.2
+_FEWEST_KIN = 3
 _POSITION_AMONG_MANY = 0.2
 
 
@@ -22,6 +21,8 @@ class Trait(NamedTuple):
 
     matches: Matches
     weight: float
+    roles: frozenset[Role]
+    content: float
 
 
 class Candidates:
@@ -35,28 +36,38 @@ class Candidates:
         self.positions = frozenset(members(self.mask))
 
     def traits(self, anchor: int, features: Sequence[Feature], many: bool) -> list[Trait]:
-        weighted = [
-            (feature.matches(self.site, self.tag, self.read), feature.weight * damping)
-            for feature in features
-            if (damping := _POSITION_AMONG_MANY if many and feature.positional else 1.0)
-        ]
-        groups: dict[int, tuple[Matches, list[float]]] = {}
-        for matches, weight in [*weighted, *self._looks(anchor)]:
+        described = [(feature.matches(self.site, self.tag, self.read), feature) for feature in features]
+        groups: dict[int, tuple[Matches, list[Feature]]] = {}
+        for matches, feature in [*described, *self._looks(anchor)]:
             if anchor in matches.positions:
-                groups.setdefault(matches.mask & self.mask, (matches, []))[1].append(weight)
+                groups.setdefault(matches.mask & self.mask, (matches, []))[1].append(feature)
         return [
-            Trait(Matches(matches.positions & self.positions, mask), _combined(weights))
-            for mask, (matches, weights) in groups.items()
+            Trait(
+                Matches(matches.positions & self.positions, mask),
+                _combined([f.weight * (_POSITION_AMONG_MANY if many and f.role == "position" else 1) for f in alike]),
+                frozenset(feature.role for feature in alike),
+                sum(feature.weight for feature in alike if feature.role == "content"),
+            )
+            for mask, (matches, alike) in groups.items()
         ]
 
-    def _looks(self, anchor: int) -> list[tuple[Matches, float]]:
+    def _looks(self, anchor: int) -> list[tuple[Matches, Feature]]:
         """Likenesses of the text itself, which count as evidence although no rule tests them."""
-        if not (text := self.texts.get(anchor)):
-            return []
-        texts, outline = self.texts, _outline(text)
-        same_shape = Matches.of([at for at in self.positions if _outline(texts[at]) == outline])
-        same_length = Matches.of([at for at in self.positions if len(text) / 3 < len(texts[at]) < 3 * len(text) + 3])
-        return [(same_shape, 1.0), (same_length, 0.5)]
+        text = self.texts.get(anchor)
+        groups = self.site.outlines(self.tag, self.read) if text else {}
+        return [(groups[look], Feature(0.0, 1.0 if look[0] == "shape" else 0.3)) for look in looks(text)] if text else []
+
+    def priced(self, features: Sequence[Feature], groups: Segments) -> list[Feature]:
+        """A feature that holds in few of the groups is likelier to quote the example than to describe the template."""
+        possible = groups.firsts(self.mask).bit_count()
+        priced = []
+        for feature in features:
+            if possible > 1 and feature.role in ("quote", "label"):
+                having = groups.firsts(feature.matches(self.site, self.tag, self.read).mask & self.mask).bit_count()
+                doubt = (1 - having / possible) / max(1, having) ** 0.5
+                feature = feature._replace(cost=feature.cost + doubt * (0.7 if feature.role == "quote" else 0.2))
+            priced.append(feature)
+        return priced
 
     def _scores(self, traits: Sequence[Trait], weigh: Callable[[Trait], float]) -> dict[int, float]:
         weights = [weigh(trait) for trait in traits]
@@ -84,32 +95,46 @@ class Candidates:
 
         return self._scores(traits, weigh)
 
-    def like_its_kin(self, traits: Sequence[Trait], anchor: int) -> dict[int, float]:
-        """A trait counts if the element's nearest kin have it, and the rest do not."""
-        rough = self._scores(traits, lambda trait: trait.weight * (len(trait.matches.positions) > 1))
-        nearest = sorted((score for at, score in rough.items() if at != anchor), reverse=True)[:3]
-        floor = max(0.5, (nearest[-1] if nearest else 1.0) - _KIN_MARGIN)
-        kin = to_mask([anchor, *(at for at, score in rough.items() if score >= floor)])
+    def like_its_kin(self, traits: Sequence[Trait], anchor: int, groups: Segments) -> dict[int, float]:
+        """A trait counts if the element's kin have it, and the rest do not."""
+        kin = self._kin(traits, anchor, groups)
         size, rest = kin.bit_count(), max(1, (self.mask & ~kin).bit_count())
+        spread = groups.firsts(kin).bit_count()
 
         def weigh(trait: Trait) -> float:
             among_kin = (trait.matches.mask & kin).bit_count()
+            share = min((among_kin - 0.5) / (size - 0.5), groups.firsts(trait.matches.mask & kin).bit_count() / spread)
             rarity = 1 - (len(trait.matches.positions) - among_kin) / rest
-            return trait.weight * ((among_kin - 0.5) / (size - 0.5)) ** 2 * (0.3 + 0.7 * rarity)
+            return (trait.weight + trait.content) * share**2 * (0.3 + 0.7 * rarity)
 
         return self._scores(traits, weigh)
+
+    def _kin(self, traits: Sequence[Trait], anchor: int, groups: Segments) -> int:
+        """The elements with the anchor's path and most of its content, and with its names and recurring labels."""
+        content = self._scores(traits, lambda trait: trait.content)
+        filled = to_mask([at for at, share in content.items() if share >= 0.5])
+        path = [css.name(tag) for tag in self.site.path(anchor)]
+        for length in (len(path), 4, 2):
+            kin = self.site.select(" > ".join(path[:length][::-1])).mask & filled
+            if kin.bit_count() >= _FEWEST_KIN:
+                break
+        for trait in sorted(traits, key=lambda trait: -trait.weight):
+            narrower = kin & trait.matches.mask
+            having, possible = groups.firsts(narrower).bit_count(), groups.firsts(kin).bit_count()
+            recurs = having >= max(2, min(3, possible))
+            if narrower.bit_count() > 1 and (
+                ("name" in trait.roles and (recurs or possible == 1)) or ("label" in trait.roles and recurs)
+            ):
+                kin = narrower
+        return kin | 1 << anchor
 
 
 def _combined(weights: list[float]) -> float:
     return sum(weight * 0.5**rank for rank, weight in enumerate(sorted(weights, reverse=True)))
 
 
-@lru_cache(maxsize=1 << 15)
-def _outline(text: str) -> str:
-    return re.sub(r"a(?: a)+", "a", shape(text[:60]))[:12]
-
-
 def highest(scores: Sequence[dict[int, float]]) -> dict[int, float]:
     if len(scores) == 1:
         return scores[0]
-    return {at: max([score[at] for score in scores]) for at in scores[0]}
+    # Scores over the same candidates list them in the same order.
+    return dict(zip(scores[0], map(max, *(score.values() for score in scores)), strict=True))

@@ -50,10 +50,10 @@ def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
     steps = [Step(0, candidates.tag), *(step for feature in rule.features for step in feature.steps)]
     ancestors = [feature.ancestor for feature in rule.features if feature.ancestor]
     tests = [Step(0, test=f":is({ancestor} *)") for ancestor in ancestors]
-    selector = css.chain(steps + tests)
+    selector = css.chain(*steps, *tests)
     if ancestors:
         # The usual spelling says slightly more: that the ancestor is above the whole chain.
-        usual = f"{ancestors[0]} {css.chain(steps + tests[1:])}"
+        usual = f"{ancestors[0]} {css.chain(*steps, *tests[1:])}"
         if candidates.site.select(usual) == candidates.site.select(selector):
             selector = usual
     conditions = tuple(feature.condition for feature in rule.features if feature.condition)

@@ -12,22 +12,25 @@ from debye.learning.bitsets import Gains, Segments, members, range_mask, to_mask
 from debye.learning.cutting import Sample, best_programs
 from debye.learning.evidence import Case, Found
 from debye.learning.examples import Name
-from debye.learning.features import Feature, features_of, text_features
+from debye.learning.features import Feature, features_of, place_in_record, text_features
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
 from debye.learning.naming import naming
+from debye.learning.placeholders import is_placeholder
 from debye.learning.readings import Reading, readings
 from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
+from debye.wrapper.conditions import Condition
 from debye.wrapper.cuts import After, Before, cut_values
 from debye.wrapper.patterns import Pattern
 
 _THRESHOLD = 0.42
-_SEEDS = 6
-_SEED_MARGIN = 0.45
+_SEEDS = 5
+_SEED_MARGIN = 0.34
 _RIVALS = 3
 _WRONG = 6.0
+_FULL_WORTH = 1.4
 
 
 class Trial(NamedTuple):
@@ -41,13 +44,15 @@ class Trial(NamedTuple):
 
 
 class SingleValues:
-    def __init__(self, site: Site, records: Segments, name: Name, cases: Sequence[Case]) -> None:
+    def __init__(self, site: Site, records: Segments, name: Name, cases: Sequence[Case], start_selector: str) -> None:
+        self.start_selector = start_selector
         self.site, self.records, self.name = site, records, name
         self.cases = list(cases)
         self._values = [case.values[0] for case in cases if case.values]
         self._readings = {case: self._readings_of(case) for case in cases if case.values}
         self._open = records
         self._resemblances: dict[tuple[int, str], dict[int, float]] = {}
+        self._candidates: dict[tuple[str, str], Candidates] = {}
         self.rivals: list[Trial] = []
 
     def learn(self) -> list[Trial]:
@@ -56,7 +61,9 @@ class SingleValues:
         while wanted := [case for case in self.cases if case.values]:
             trials: list[Trial] = []
             for case in wanted[:3]:
-                trials += [trial for seed in self._seeds(case) for trial in self._trials(case, seed)]
+                for seed in self._seeds(case):
+                    if all(trial.score < len(wanted) + _FULL_WORTH - seed.cost for trial in trials):
+                        trials += self._trials(case, seed)
                 if any(trial.right == len(wanted) and not trial.wrong for trial in trials):
                     break
             trials = sorted(_with_consensus([trial for trial in trials if trial.right]), key=lambda trial: -trial.score)
@@ -68,6 +75,7 @@ class SingleValues:
             filled = {self.records.ranges[index] for index in trials[0].found}
             self._open = Segments(bounds for bounds in self._open.ranges if bounds not in filled)
             self._resemblances.clear()
+            self._candidates.clear()
         return chosen
 
     def _readings_of(self, case: Case) -> list[Reading]:
@@ -77,8 +85,8 @@ class SingleValues:
         found = []
         for spot in dict.fromkeys([placed, *spots]):
             if spot.penalty <= placed.penalty + 2.5:
-                cost = 0.08 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, self.name)
-                cost += 0.0 if spot == placed else 0.3 if spot in case.claimed else 0.12
+                cost = 0.15 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, self.name)
+                cost += 0.0 if spot == placed else 0.8 if spot in case.claimed else 0.12
                 found += [reading._replace(cost=reading.cost + cost) for reading in readings(case.page, spot)]
         inside = [reading for reading in found if self.records.index(reading.anchor) == case.record]
         return sorted(inside, key=lambda reading: reading.cost)
@@ -103,8 +111,11 @@ class SingleValues:
         return seed.read == other.read and self.site.tags[seed.anchor] == self.site.tags[other.anchor]
 
     def _features(self, reading: Reading) -> list[Feature]:
-        own = features_of(self.site, reading.anchor, reading.read, self.name)
-        return own + text_features(reading.text, [reading.span], self.name)
+        return self._describe(reading.anchor, reading.read, self.name) + text_features(reading.text, [reading.span], self.name)
+
+    def _describe(self, at: int, read: str, name: Name) -> list[Feature]:
+        start = self.records.starts[self.records.index(at) or 0]
+        return features_of(self.site, at, read, name) + place_in_record(self.site, at, start, self.start_selector)
 
     def _resemblance(self, candidates: Candidates, anchor: int, features: list[Feature]) -> dict[int, float]:
         if (anchor, candidates.read) not in self._resemblances:
@@ -114,7 +125,10 @@ class SingleValues:
 
     def _trials(self, case: Case, seed: Reading) -> Iterator[Trial]:
         site = self.site
-        candidates = Candidates(site, css.name(site.tags[seed.anchor]), seed.read, self._open.inside)
+        kind = css.name(site.tags[seed.anchor]), seed.read
+        if kind not in self._candidates:
+            self._candidates[kind] = Candidates(site, *kind, self._open.inside)
+        candidates = self._candidates[kind]
         if seed.anchor not in candidates.positions:
             return
         right = {
@@ -128,6 +142,7 @@ class SingleValues:
         models = [model for model in models if 0.3 < like_seed.get(model.anchor, 0) < 0.9][:3]
         like = highest([like_seed, *(self._resemblance(candidates, m.anchor, self._features(m)) for m in models)])
         gains, negations = self._gains(candidates, like, right)
+        features = candidates.priced(features, self._open)
         rules = search(candidates, features + negations, seed.anchor, self._objective(gains, right))
         for rule in self._distinct(rules):
             trials = self._finish(candidates, rule, seed, right, like)
@@ -154,14 +169,19 @@ class SingleValues:
         rejected = [at for at in members(inside & candidates.mask) if at not in accepted]
         unlike = [dict.fromkeys(like, _THRESHOLD)]
         negations: list[Feature] = []
+        has_absence = not all(right.values())
+        is_unclear = any(_THRESHOLD < score < 0.85 for score in like.values())
         for at in sorted(rejected, key=lambda at: -like[at])[:_RIVALS]:
-            if like[at] > _THRESHOLD - 0.15:
-                features = features_of(self.site, at, candidates.read, ()) + text_features(candidates.texts[at], (), ())
+            if like[at] > _THRESHOLD - 0.15 and (has_absence or is_unclear):
+                features = self._describe(at, candidates.read, ()) + text_features(candidates.texts[at], (), ())
                 unlike.append(self._resemblance(candidates, at, features))
                 negations += [negation for feature in features if (negation := feature.negation())]
         bar = highest(unlike)
         gains = {at: min(score - _THRESHOLD, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
-        return Gains(gains), negations if any(not found for found in right.values()) else []
+        for at in rejected:
+            if is_placeholder(text := candidates.texts[at]) and not right[next(c for c in right if c.record == self.records.index(at))]:
+                negations.append(Feature(0.02, 0.0, condition=Condition("is", text, negated=True)))
+        return Gains(gains), negations if has_absence else []
 
     def _objective(self, gains: Gains, right: dict[Case, list[Reading]]) -> Callable[[int], float]:
         records, scale = self._open, len(self._open) ** 0.3
@@ -217,12 +237,12 @@ class SingleValues:
         wrong = tuple(case for case in answered if case not in right)
         worth = sum(
             min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
-            * (0.4 + 0.6 * max(likeness(value.values[0], known) for known in self._values[:4]))
+            * (0.6 + 0.4 * max(likeness(value.values[0], known) for known in self._values[:4]))
             for value in found.values()
         )
         # A value that never changes is more likely part of the template.
         constant = len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
-        score = (2 * worth - 0.3 * len(doubled)) / len(self._open) - 0.6 * constant - cost
+        score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - 0.6 * constant - cost
         return Trial(score + len(right) - _WRONG * len(wrong), pattern, found, len(right), wrong)
 
 

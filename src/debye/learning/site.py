@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from debye.learning.bitsets import Segments, to_mask
+from debye.learning.likeness import looks
 from debye.pages.document import Document
 from debye.pages.html import Element, Node
 from debye.pages.shapes import kind
@@ -46,6 +47,7 @@ class Site:
         self._meeting: dict[tuple[str, Condition, str], Matches] = {}
         self._facts: dict[tuple[str, tuple[str, str]], dict[str, list[int]]] = {}
         self._texts: dict[tuple[int, str], str] = {}
+        self._outlines: dict[tuple[str, str], dict[tuple[str, object], Matches]] = {}
         self._sketches: dict[tuple[str, str], dict[int, str]] = {}
 
     def page_of(self, at: int) -> int:
@@ -106,6 +108,16 @@ class Site:
                 for at in sorted(self.select(tag).positions)
             }
         return self._sketches[tag, read]
+
+    def outlines(self, tag: str, read: str) -> dict[tuple[str, object], Matches]:
+        """The elements of a tag, grouped by each of the looks of their text."""
+        if (tag, read) not in self._outlines:
+            groups: dict[tuple[str, object], list[int]] = {}
+            for at, text in self.sketches(tag, read).items():
+                for look in looks(text) if text else ():
+                    groups.setdefault(look, []).append(at)
+            self._outlines[tag, read] = {look: Matches.of(found) for look, found in groups.items()}
+        return self._outlines[tag, read]
 
     def select(self, selector: str) -> Matches:
         if selector not in self._selected:

@@ -17,7 +17,7 @@ from debye.learning.site import Site
 from debye.wrapper.patterns import Extent, Pattern
 
 _CONTENTS = 10
-_CONTENT_WEIGHT = 9.0
+_CONTENT_WEIGHT = 6.0
 _SIBLING_REACH = 4
 
 
@@ -57,7 +57,7 @@ def learn_starts(
     patterns, like, matched, cost = [], dict[int, float](), 0, 0.0
     while wanted:
         candidates = Candidates(site, css.name(site.tags[wanted[0]]), "text", outer.inside & ~matched, need_text=False)
-        repeats = learn_repeats(candidates, describe, wanted, unwanted, verdicts)
+        repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts)
         rule = repeats.rules[0]
         patterns.append(to_pattern(candidates, rule))
         like |= {at: repeats.like[at] for at in members(rule.mask)}
@@ -113,7 +113,7 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         if header := site.elements[element].attr("header"):
             forms[f"{way_in}{' > '.join(tags)}{css.attribute('header', '=', header)}"] = 0.2
         for form, cost in forms.items():
-            yield Feature(cost + 0.1 * form.count("+"), weight / len(forms), (Step(0, test=f":has({form})"),))
+            yield Feature(cost + 0.1 * form.count("+"), weight / len(forms), (Step(0, test=f":has({form})"),), role="content")
 
 
 def _route(site: Site, start: int, element: int) -> tuple[str, list[int]] | None:

@@ -11,7 +11,7 @@ from debye.pages.document import Document
 from debye.pages.html import Element
 from debye.pages.text import first_words, reader, text_after, text_before
 
-Test = Literal["after", "before", "inside", "under", "header", "column", "contains", "starts", "kind"]
+Test = Literal["after", "before", "inside", "under", "header", "column", "contains", "starts", "is", "kind"]
 _LABEL_REACH = 80
 
 
@@ -31,7 +31,7 @@ def label(text: str) -> str:
 
 def subject(condition: Condition, read: str) -> tuple[str, str]:
     """Conditions with equal subjects look at the same fact of an element."""
-    if condition.test in ("contains", "starts"):
+    if condition.test in ("contains", "starts", "is"):
         return "text", read
     return condition.test, read if condition.test == "kind" else condition.select
 
@@ -65,7 +65,7 @@ def _opening(element: Element | None) -> str:
 @lru_cache(maxsize=4096)
 def judge(condition: Condition) -> Callable[[str], bool]:
     """The function that says whether a fact meets the condition."""
-    text = condition.text if condition.test in ("contains", "starts", "kind") else label(condition.text)
+    text = condition.text if condition.test in ("contains", "starts", "is", "kind") else label(condition.text)
     if condition.negated:
         affirms = judge(Condition(condition.test, condition.text, condition.select))
         return lambda fact: not affirms(fact)
@@ -78,6 +78,8 @@ def judge(condition: Condition) -> Callable[[str], bool]:
             return lambda fact: text in fact
         case "starts":
             return lambda fact: fact.startswith(text, 1)
+        case "is":
+            return f" {text} ".__eq__
     return text.__eq__
 
 
