@@ -42,6 +42,13 @@ class Segments:
         index = bisect_right(self.starts, position) - 1
         return index if index >= 0 and position < self.ranges[index][1] else None
 
+    def floor(self, position: int) -> int:
+        """Where the segment that holds the position starts."""
+        return self.starts[max(0, bisect_right(self.starts, position) - 1)]
+
+    def mask_of(self, indexes: Iterable[int]) -> int:
+        return sum(range_mask(*self.ranges[index]) for index in set(indexes))
+
     def firsts(self, mask: int) -> int:
         """The first member in each segment: subtracting the segment's start borrows up to just that bit."""
         mask &= self.inside

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from debye.learning.arranging import arrangements
 from debye.learning.doubts import Doubter
-from debye.learning.examples import Example, Name, take_apart
+from debye.learning.examples import Name, take_apart
 from debye.learning.lessons import Lessons, gather, on_top_of, with_mandatory
 from debye.learning.placement import Placed
 from debye.learning.replay import rejected_starts, replay
 from debye.learning.sampling import sample
 from debye.learning.site import Site
-from debye.learning.tables import Learned, TableLearner
+from debye.learning.learned import Learned
+from debye.learning.staging import Stage, prepare
+from debye.learning.tables import TableLearner
 from debye.model.errors import ExampleError
-from debye.pages.document import Document
 from debye.pages.locations import Pages, read_pages
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Table, all_patterns
@@ -22,7 +22,6 @@ from debye.wrapper.wrapper import Wrapper, contents_of, extract_page
 Records = Mapping[str, object] | Sequence[Mapping[str, object]]
 _REJECTION_ROUNDS = 4
 _CLOSE_PLACEMENT = 1.5
-_POOR_SPOT = 4.0
 
 
 class _Attempt(NamedTuple):
@@ -56,35 +55,19 @@ def learn(
         lessons = on_top_of(earlier, lessons, extracted)
         if not lessons.examples:
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
-    site, options = _arrange(documents, lessons)
-    return _finish(site, _best_attempt(site, options, lessons), lessons)
-
-
-def _arrange(documents: list[Document], lessons: Lessons) -> tuple[Site, list[tuple[float, list[Placed]]]]:
-    """Place the examples in the markup, or if that goes badly, in the markup and the JSON of its scripts."""
-    examples: list[Example] = [take_apart(record) for record in lessons.examples]
-    titles = [lessons.title(index) for index in range(len(examples))]
-    site = Site(documents)
-    try:
-        options = arrangements(site, examples, titles)
-        if all(spot.penalty < _POOR_SPOT for placed in options[0][1] for spot in placed.all_spots()):
-            return site, options
-    except ExampleError:
-        if not site.select("script").positions:
-            raise
-    site = Site([Document(document.page, json_paths=None) for document in documents])
-    return site, arrangements(site, examples, titles)
+    stage = prepare(documents, lessons)
+    return _finish(stage, _best_attempt(stage.site, stage.options, lessons), lessons)
 
 
 def _best_attempt(site: Site, options: list[tuple[float, list[Placed]]], lessons: Lessons) -> _Attempt:
     """Where the values could be placed in several ways, the finished wrappers decide."""
-    ranked: list[tuple[tuple[int, float], _Attempt]] = []
+    ranked: list[tuple[float, _Attempt]] = []
     for cost, placed in options:
         extra = cost - options[0][0]
         if ranked and extra > _CLOSE_PLACEMENT and not min(attempt.learned.misses for _, attempt in ranked):
             break
         learned = _learn_table(site, placed, lessons, {})
-        ranked.append(((-learned.misses, learned.score * 0.7**extra), _Attempt(learned, placed)))
+        ranked.append((learned.rank * 0.7**extra, _Attempt(learned, placed)))
     return max(ranked, key=lambda pair: pair[0])[1]
 
 
@@ -92,8 +75,9 @@ def _learn_table(site: Site, placed: list[Placed], lessons: Lessons, barred: Map
     return TableLearner(site, barred, lessons.count).learn((), (), site.pages, placed, set())
 
 
-def _finish(site: Site, attempt: _Attempt, lessons: Lessons) -> Wrapper:
+def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
     """Learn again while rejected records come out, with their starts barred."""
+    site = stage.site
     learned, barred = attempt.learned, dict[Name, set[int]]()
     for rounds_left in reversed(range(_REJECTION_ROUNDS)):
         table = with_mandatory(learned.table, lessons.mandatory)
@@ -112,7 +96,7 @@ def _finish(site: Site, attempt: _Attempt, lessons: Lessons) -> Wrapper:
         *doubter.wavering(learned),
     ]
     taught = tuple(lessons.examples), tuple(lessons.rejected), lessons.count
-    return Wrapper(Contents(table, _json_paths(site, table), *taught), doubts)
+    return Wrapper(Contents(table, _json_paths(site, table), stage.lines, *taught), doubts)
 
 
 def _json_paths(site: Site, table: Table) -> tuple[str, ...]:

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from debye.learning.examples import Name
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
+from debye.learning.naming import named_in
 from debye.pages.shapes import TOKEN, kind, shape
 from debye.wrapper.cuts import After, Before, Cut, Match, Pieces, Span, Words, cut_spans, cut_values, pad, word_spans
 
@@ -52,7 +54,7 @@ def gives(cuts: Sequence[Cut], sample: Sample, many: bool) -> bool:
     return all(any(same(value, other) for other in remaining) for value in sample.values)
 
 
-def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool) -> list[tuple[float, Program]]:
+def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool, name: Name) -> list[tuple[float, Program]]:
     """Programs that are right on the first sample and on as many more as can be, best first, with their merit."""
     if not many and all(gives((), sample, many) for sample in samples):
         return [(1.0, NOTHING)]
@@ -61,12 +63,14 @@ def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool) 
     for sample in models[:3]:
         listed = _list_programs(sample, others) if many else _programs(pad(sample.text), sample.spans[0])
         for program in listed:
-            programs.setdefault(program.cuts, program)
+            marks = " ".join(cut.mark for cut in program.cuts if isinstance(cut, After | Before))
+            programs.setdefault(program.cuts, program._replace(cost=program.cost - 0.15 * named_in(name, marks)))
     fitting, fewest = list[Program](), 2 * len(samples)
     for program in sorted(programs.values(), key=lambda program: program.cost):
         if not fewest and len(fitting) >= _PROGRAMS_JUDGED:
             break
-        for variant in _with_optional_marks(program):
+        needs_option = _misses(program.cuts, samples, many, 0) > 0
+        for variant in _with_optional_marks(program, needs_option):
             misses = _misses(variant.cuts, samples, many, fewest)
             if misses < fewest:
                 fitting, fewest = [], misses
@@ -80,7 +84,7 @@ def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool) 
         results = tuple(tuple(_trimmed(text, cut_spans(program.cuts, text))[: None if many else 1]) for text in texts)
         if results not in merits:
             merits[results] = _merit(models, texts, results)
-        judged.append((merits[results] - 0.15 * program.cost, program))
+        judged.append((merits[results] - 0.3 * program.cost, program))
     return sorted(judged, key=lambda pair: -pair[0])
 
 
@@ -121,15 +125,20 @@ def _merit(models: list[Sample], texts: list[str], results: Sequence[Sequence[Sp
 
 def _edge_likeness(first: str, second: str) -> float:
     """Both texts run outward from the value, and what is next to it matters most."""
-    return (likeness(first, second) + likeness(first[:3].strip(), second[:3].strip())) / 2
+    is_alike_at_edge = shape(first[:1]) == shape(second[:1])
+    first, second = first.strip(), second.strip()
+    return (likeness(first, second) + likeness(first[:3].strip(), second[:3].strip())) / (2 if is_alike_at_edge else 5)
 
 
 def _left_over(padded: str, spans: Sequence[Span]) -> tuple[str, str]:
-    return padded[: spans[0][0]].strip()[-60:], padded[spans[-1][1] :].strip()[:60]
+    return padded[: spans[0][0]][-60:], padded[spans[-1][1] :][:60]
 
 
-def _with_optional_marks(program: Program) -> Iterator[Program]:
+def _with_optional_marks(program: Program, is_needed: bool) -> Iterator[Program]:
+    """Unless an example calls for it, a mark is optional only where no later step would pick from the wrong text."""
     yield program
+    if not is_needed and any(isinstance(cut, Words | Match) for cut in program.cuts):
+        return
     marked = [index for index, cut in enumerate(program.cuts) if isinstance(cut, After | Before)]
     for chosen in [*([index] for index in marked), *([marked] if len(marked) > 1 else [])]:
         cuts = [replace(cut, optional=True) if index in chosen else cut for index, cut in enumerate(program.cuts)]
@@ -220,7 +229,7 @@ def _marks_before(padded: str, span: Span, target: Span) -> Iterator[tuple[Progr
             cost = 0.02 * (spaced and start == token.start())
             yield from _counted(After(padded[start : target[0]]), cost, padded, span, start, (target[0], span[1]))
     if first := TOKEN.match(padded, target[0], target[1]):
-        yield from _counted(After(first[0], inclusive=True), 0.15, padded, span, target[0], (target[0], span[1]))
+        yield from _counted(After(first[0], inclusive=True), 0.15 + 0.3 * first[0].isalnum(), padded, span, target[0], (target[0], span[1]))
 
 
 def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Program, Span]]:
@@ -236,7 +245,7 @@ def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Progra
             yield from _counted(singular, -0.01, padded, span, target[1], (span[0], target[1]))
     if last := [*TOKEN.finditer(padded, max(target[0], target[1] - 20), target[1])][-1:]:
         mark = Before(last[0][0], inclusive=True)
-        yield from _counted(mark, 0.15, padded, span, last[0].start(), (span[0], target[1]))
+        yield from _counted(mark, 0.15 + 0.1 * mark.mark.isalnum(), padded, span, last[0].start(), (span[0], target[1]))
 
 
 def _counted(
@@ -262,6 +271,7 @@ def _word_steps(padded: str, span: Span, target: Span) -> Iterator[tuple[Program
         reach = max(abs(start), abs(end))
         if reach <= 2 * _MAX_NTH:
             cost = 0.17 + 0.03 * reach + 0.1 * (end > start) + 0.02 * (start < 0)
+            cost += 0.08 * (start == end and padded[target[0] : target[1]].isalpha())
             cost -= 0.1 * ((start, end) == (1, 1) and kind(padded[target[0] : target[1]]) == "number")
             yield Program(cost, (Words(start, end),)), (words[first][0], words[last][1])
 

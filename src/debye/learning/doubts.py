@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 
 from debye.learning.examples import Example, Name
+from debye.learning.learned import Learned
 from debye.learning.placement import Placed
 from debye.learning.replay import differences
 from debye.learning.single_values import Trial
 from debye.learning.site import Site
-from debye.learning.tables import Learned
 from debye.model.doubts import Doubt
 from debye.model.records import Record, is_table
 from debye.wrapper.extraction import Row

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from debye.learning.bitsets import Segments
+from debye.learning.examples import Name
+from debye.learning.naming import naming
+from debye.learning.readings import Reading, readings
 from debye.learning.spots import PageText, Spot
 
 
@@ -21,3 +25,17 @@ class Found(NamedTuple):
     at: int
     values: list[str]
     resemblance: float
+
+
+def readings_in(scope: Segments, case: Case, item: int, name: Name) -> list[Reading]:
+    """Every fair way to read one of a case's values. Where it was placed has a head start, but may be wrong."""
+    placed = case.spots[item]
+    home = scope.index(placed.anchor)
+    others = [] if home is None else case.page.within(case.values[item], *scope.ranges[home], limit=60)
+    found = []
+    for spot in dict.fromkeys([placed, *others]):
+        if spot.penalty <= placed.penalty + 2.5:
+            cost = 0.15 * (spot.penalty - placed.penalty) - 0.35 * naming(case.page, spot, name)
+            cost += 0.0 if spot == placed else 0.8 if spot in case.claimed or spot in case.spots else 0.12
+            found += [reading._replace(cost=reading.cost + cost) for reading in readings(case.page, spot)]
+    return sorted((reading for reading in found if scope.index(reading.anchor) == home), key=lambda r: r.cost)

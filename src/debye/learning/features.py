@@ -59,7 +59,8 @@ class Feature(NamedTuple):
         return None
 
 
-def features_of(site: Site, at: int, read: str, name: Name) -> list[Feature]:
+def features_of(site: Site, at: int, read: str, name: Name, floor: int) -> list[Feature]:
+    """`floor` is where the enclosing record starts: a label before it is not this element's."""
     line = site.lineage(at)
     found = [*_paths(site, line), *_ancestors(site, line)]
     for level, step in enumerate(line[:_LEVELS]):
@@ -67,9 +68,13 @@ def features_of(site: Site, at: int, read: str, name: Name) -> list[Feature]:
             steps = (Step(level, test=test),)
             found.append(Feature(cost + _LEVEL_COST * level, weight * 0.85**level, steps, role=role))
     if site.tags[at] != "json":
-        found += [*_positions(site, line), *_neighbours(site, line), *_labels(site, line, read, name)]
-        found += _cell_features(site, at, name)
+        found += [*_positions(site, line), *_neighbours(site, line), *_cell_features(site, at, name)]
+        found += [feature for feature in _labels(site, line, read, name, floor) if not _quotes_value(site, feature)]
     return found
+
+
+def _quotes_value(site: Site, feature: Feature) -> bool:
+    return feature.condition is not None and label(feature.condition.text) in site.shown
 
 
 class _Test(NamedTuple):
@@ -166,7 +171,9 @@ def compound(site: Site, at: int) -> str:
 
 
 def _forms(site: Site, at: int) -> list[str]:
-    return list(dict.fromkeys([css.name(site.tags[at]), compound(site, at)]))
+    opening = site.elements[at].attr("first") if site.tags[at] == "line" else None
+    forms = [css.name(site.tags[at]), compound(site, at)]
+    return list(dict.fromkeys([*forms, f"line{css.attribute('first', '=', opening)}"] if opening else forms))
 
 
 def _neighbours(site: Site, line: list[int]) -> Iterator[Feature]:
@@ -199,36 +206,39 @@ def _label_feature(condition: Condition, source: str, is_marked: bool, name: Nam
         yield Feature(0.3 + extra + 0.02 * text.count(" "), 1.0, condition=condition, role="quote")
 
 
-def _labels(site: Site, line: list[int], read: str, name: Name) -> Iterator[Feature]:
+def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> Iterator[Feature]:
     element = site.elements[line[0]]
+    # The end of the line above is seldom a label, and the start of the one below still less.
+    is_line = site.tags[line[0]] == "line"
     before = " ".join(text_before(element).split())
+    before = "" if is_line and not before.endswith(":") else before
     starts = [token.start() for token in TOKEN.finditer(before.rstrip(": ："))]
     for count, start in enumerate(dict.fromkeys([*starts[:-5:-1], *starts[:1]])):
         cut_short = 0.03 * (start > 0) + 0.002 * count
         yield from _label_feature(Condition("after", before[start:]), before, False, name, 0.02 + cut_short)
     after = " ".join(text_after(element).split())
-    if first := TOKEN.search(after):
+    if not is_line and (first := TOKEN.search(after)):
         yield Feature(0.42, 0.5, condition=Condition("before", first[0]), role="quote")
     seen = set()
     for level, at in enumerate(line[:5]):
         form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())
         is_own_text = read in ("text", "lines", "first line") and words == " ".join(first_words(element).split())
-        if form not in seen and not is_own_text and not (level == 0 and read.startswith("@")):
+        if at >= floor and form not in seen and not is_own_text and not (level == 0 and read.startswith("@")):
             opener = next((step for step in range(at, site.ends[at]) if site.text(step, "own text")), at)
             marked = not _LABELS.isdisjoint(site.path(opener)[:2])
             yield from _label_feature(Condition("inside", words, form), words, marked, name, 0.01 * level)
         seen.add(form)
-    for heading in _headings_above(site, line):
+    for heading in _headings_above(site, line, floor):
         form, words = compound(site, heading), " ".join(first_words(site.elements[heading]).split())
         condition = Condition("under", words, form)
         if site.fact(line[0], condition) == label(words):
             yield from _label_feature(condition, words, site.tags[heading] in _HEADINGS, name, 0.08)
 
 
-def _headings_above(site: Site, line: list[int]) -> Iterator[int]:
+def _headings_above(site: Site, line: list[int], floor: int) -> Iterator[int]:
     """The nearest earlier elements that may introduce this one."""
-    forms, page_start = set(), line[-1]
-    for at in range(line[0] - 1, max(page_start, line[0] - 400), -1):
+    forms = set()
+    for at in range(line[0] - 1, max(floor, line[0] - 400), -1):
         is_label = site.tags[at] in _LABELS or (site.size(at) < 3 and site.text(at).endswith((":", "：")))
         if is_label and (form := compound(site, at)) not in forms and site.text(at):
             forms.add(form)

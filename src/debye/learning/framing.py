@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import combinations
 from typing import NamedTuple
 
+from debye.learning import css
 from debye.learning.examples import Name
 from debye.learning.placement import Placed, order_of
 from debye.learning.site import Site
+from debye.learning.spots import Spot
 from debye.wrapper.patterns import Extent
 
 _MOST_CARRIED = 4
@@ -40,8 +43,8 @@ def hull_of(site: Site, placed: Placed, carried: frozenset[Name]) -> Hull | None
 
 
 def carried_sets(examples: Sequence[Placed]) -> list[frozenset[Name]]:
-    """None, and then the columns that come first in an example, or last: a heading's, or the page's own."""
-    options: list[frozenset[Name]] = [frozenset()]
+    """The columns that come first in an example, or last: a heading's, or the page's own."""
+    options: list[frozenset[Name]] = []
     for placed in examples:
         names = sorted(placed.spots, key=lambda name: order_of(placed.spots[name][0]))
         most = min(_MOST_CARRIED, len(names) - (not placed.tables))
@@ -58,9 +61,36 @@ def framings(site: Site, examples: Sequence[Placed], carried: frozenset[Name]) -
     for model in hulls:
         for extent, start in _own_frames(site, model):
             starts = tuple(start if hull is model else _counterpart(site, start, extent, hull) for hull in hulls)
-            if _are_apart(site, starts, hulls, examples, extent):
+            if _are_apart(starts, hulls, examples):
                 found.append(Framing(starts, extent, carried))
     return list(dict.fromkeys(found))
+
+
+def fits_whole_pages(examples: Sequence[Placed]) -> bool:
+    """Whether each example could be a whole page: no two that differ share one."""
+    return not any(a.page is b.page and _differ(a, b) for a, b in combinations(examples, 2))
+
+
+def _differ(first: Placed, second: Placed) -> bool:
+    ours, theirs = first.example, second.example
+    return any(theirs.values.get(name, own) != own for name, own in ours.values.items() if name not in ours.lists)
+
+
+def may_carry(site: Site, examples: Sequence[Placed], framing: Framing, to_beat: float) -> bool:
+    """Either two examples share a value, or carrying it could give more than `to_beat` records of several columns."""
+    carried: set[tuple[Spot, int]] = set()
+    is_outside = False
+    for start, placed in zip(framing.starts, examples, strict=True):
+        end = site.ends[start if framing.extent == "element" else site.parents[start]]
+        own = [placed.spots[name][0] for name in framing.carried if name in placed.spots]
+        is_outside = is_outside or any(not start <= spot.anchor < end for spot in own)
+        carried.update((spot, start) for spot in own)
+    is_shared = len({spot for spot, _ in carried}) < len(carried)
+    if not is_outside or is_shared:
+        return is_outside
+    own_columns = max(len(placed.spots.keys() - framing.carried) for placed in examples)
+    path = " > ".join(css.name(tag) for tag in site.path(framing.starts[0])[:4][::-1])
+    return own_columns > 1 and len(site.select(path).positions) > to_beat
 
 
 def _own_frames(site: Site, hull: Hull) -> Iterator[tuple[Extent, int]]:
@@ -89,13 +119,10 @@ def _counterpart(site: Site, model: int, extent: Extent, hull: Hull) -> int:
     return max(fair, key=fit, default=hull.root)
 
 
-def _are_apart(site: Site, starts: Sequence[int], hulls: list[Hull], examples: Sequence[Placed], extent: Extent) -> bool:
+def _are_apart(starts: Sequence[int], hulls: list[Hull], examples: Sequence[Placed]) -> bool:
     """No record starts inside another, unless the two examples show the same record."""
-    for start, hull, placed in zip(starts, hulls, examples, strict=True):
-        for other, other_placed in zip(starts, examples, strict=True):
-            if start < other <= hull.last:
-                return False
-            theirs = other_placed.example.values
-            if start == other and any(theirs.get(name, v) != v and name not in placed.example.lists for name, v in placed.example.values.items()):
-                return False
-    return True
+    return not any(
+        start < other <= hull.last or (start == other and _differ(placed, other_placed))
+        for start, hull, placed in zip(starts, hulls, examples, strict=True)
+        for other, other_placed in zip(starts, examples, strict=True)
+    )

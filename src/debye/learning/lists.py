@@ -1,7 +1,8 @@
 """Learning a column whose values are taken wherever they match: a list, or a value that is carried down."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import reduce
+from math import log2
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from debye.learning import css
 from debye.learning.bitsets import Segments, members, range_mask, to_mask
 from debye.learning.cutting import Sample, best_programs, gives
-from debye.learning.evidence import Case, Found
+from debye.learning.evidence import Case, Found, readings_in
 from debye.learning.examples import Name
 from debye.learning.features import Feature, features_of, text_features
 from debye.learning.readings import Reading, readings
@@ -21,7 +22,7 @@ from debye.learning.site import Site
 from debye.wrapper.cuts import cut_values
 from debye.wrapper.patterns import Pattern
 
-_KINDS_TRIED = 3
+_KINDS_TRIED = 5
 Item = list[Reading]
 
 
@@ -40,11 +41,12 @@ class Lists:
 
     def learn(self, cases: Sequence[Case]) -> list[Gathering]:
         items = [
-            inside
+            found if self.many else _placed(case, item, found)
             for case in cases
-            for spot in case.spots
-            if (inside := [r for r in readings(case.page, spot) if self.scope.index(r.anchor) is not None])
+            for item in range(len(case.spots))
+            if (found := readings_in(self.scope, case, item, self.name))
         ]
+        items = [item for item in items if item]
         chosen: list[Gathering] = []
         free = self.scope.inside
         while items:
@@ -59,15 +61,22 @@ class Lists:
         return chosen
 
     def _kin(self, seed: Reading, item: Item) -> Reading | None:
-        tag = self.site.tags[seed.anchor]
-        return next((r for r in item if r.read == seed.read and self.site.tags[r.anchor] == tag), None)
+        """The reading of an item that is of the seed's kind, and if possible on its path."""
+        site, path = self.site, self.site.path(seed.anchor)
+        alike = [reading for reading in item if reading.read == seed.read and site.tags[reading.anchor] == path[0]]
+        kin = [reading._replace(cost=reading.cost + 0.3 * (site.path(reading.anchor) != path)) for reading in alike]
+        return min(kin, key=lambda reading: reading.cost, default=None)
 
     def _seeds(self, items: list[Item]) -> list[Reading]:
         def price(seed: Reading) -> float:
-            return fmean(kin.cost if (kin := self._kin(seed, item)) else 0.6 for item in items)
+            return fmean([seed.cost, *(kin.cost if (kin := self._kin(seed, item)) else 0.8 for item in items[1:])])
 
-        ranked = sorted(items[0], key=price)
-        return [seed for seed in ranked[:_KINDS_TRIED] if price(seed) < price(ranked[0]) + 0.2]
+        ranked = sorted(items[0][:30], key=price)
+        seeds: dict[tuple[int, str], Reading] = {}
+        for seed in ranked:
+            if price(seed) < price(ranked[0]) + 0.3:
+                seeds.setdefault((seed.anchor, seed.text), seed)
+        return list(seeds.values())[:_KINDS_TRIED]
 
     def _gather(self, seed: Reading, items: list[Item], cases: Sequence[Case], free: int) -> Gathering | None:
         site = self.site
@@ -82,13 +91,13 @@ class Lists:
 
         def describe(at: int) -> list[Feature]:
             name, own = (self.name, samples[at].spans) if at in samples else ((), ())
-            return features_of(site, at, seed.read, name) + text_features(candidates.texts[at], own, name)
+            return features_of(site, at, seed.read, name, self.scope.floor(at)) + text_features(candidates.texts[at], own, name)
 
-        unwanted = {*self.barred, *self._other_columns(candidates, cases)}
+        unwanted = {*self.barred, *self._other_columns(candidates, cases), *self._strays(candidates, list(samples))}
         rules, like = learn_repeats(candidates, self.scope, describe, list(samples), unwanted, {})
         matches = members(rules[0].mask)
         covered = [sample for at, sample in samples.items() if rules[0].mask >> at & 1]
-        programs = best_programs(covered, [site.text(at, seed.read) for at in matches], self.many)
+        programs = best_programs(covered, [site.text(at, seed.read) for at in matches], self.many, self.name)
         if not programs:
             return None
         merit, program = programs[0]
@@ -99,7 +108,9 @@ class Lists:
         left = [item for item in items[1:] if not ((kin := self._kin(seed, item)) and kin.anchor in done)]
         filled = len({self.scope.index(value.at) for value in found}) / len(self.scope)
         mistakes = sum(value.at in unwanted and value.at not in samples for value in found)
-        score = filled + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
+        homes = {self.scope.index(at) for at in samples}
+        unshown = sum(len(value.values) for value in found if self.scope.index(value.at) in homes) - len(items)
+        score = -0.15 * log2(1 + max(0, unshown) / len(homes)) * self.many + filled + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
         return Gathering(score, pattern, found, left)
 
     def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> list[int]:
@@ -109,21 +120,23 @@ class Lists:
             if case.values:
                 others = (reading for spot in case.claimed for reading in readings(case.page, spot))
                 found += [reading.anchor for reading in others if reading.read == candidates.read]
-                found += self._strays(candidates, case) if self.many else ()
             elif self.many:
                 found += members(candidates.mask & range_mask(*self.scope.ranges[case.record]))
         return found
 
-    def _strays(self, candidates: Candidates, case: Case) -> list[int]:
+    def _strays(self, candidates: Candidates, shown: list[int]) -> Iterator[int]:
         """A list may be partial, but what it leaves out follows the items shown, or stands among them."""
         site = self.site
-        shown = {reading.anchor for spot in case.spots for reading in readings(case.page, spot)} & candidates.positions
-        root = reduce(site.common_ancestor, (spot.element for spot in case.spots))
-        if root in (spot.element for spot in case.spots):
-            root = site.lineage(min(shown, default=root))[:2][-1]
-        paths = {site.path(at) for at in shown}
-        return [
-            at
-            for at in members(candidates.mask & range_mask(*self.scope.ranges[case.record]))
-            if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths)
-        ]
+        for home in dict.fromkeys(map(self.scope.index, shown)) if self.many else ():
+            here = [at for at in shown if self.scope.index(at) == home]
+            root = reduce(site.common_ancestor, here) if len(here) > 1 else site.lineage(here[0])[:2][-1]
+            paths = set(map(site.path, here))
+            for at in members(candidates.mask & self.scope.mask_of([home or 0])):
+                if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths):
+                    yield at
+
+
+def _placed(case: Case, item: int, found: Item) -> Item:
+    """A carried value is read only where it was placed: its copies elsewhere belong to other records."""
+    own = {(reading.anchor, reading.read) for reading in readings(case.page, case.spots[item])}
+    return [reading for reading in found if (reading.anchor, reading.read) in own]

@@ -17,6 +17,7 @@ def stems(name: Name) -> tuple[str, ...]:
     return tuple(word.lower()[:_STEM] for word in _NAME_WORD.findall(name[-1]))
 
 
+@lru_cache(maxsize=1 << 14)
 def named_in(name: Name, text: str) -> float:
     """The share of the name's words that are in the text, whole or cut short."""
     wanted = stems(name)
@@ -40,8 +41,13 @@ def naming(page: PageText, spot: Spot, name: Name) -> float:
     before, after = text[max(0, spot.start - _REACH) : spot.start], text[spot.end : spot.end + _REACH]
     nearness = 0.0
     for stem in wanted:
-        gaps = [after.find(stem)] if stem in after else []
+        gaps = [_gap(after[: after.find(stem)]) + 0.5] if stem in after else []
         if stem in before:
-            gaps.append(max(0, len(before) - before.rfind(stem) - len(stem) - 3) + 1)
+            gaps.append(max(0, _gap(before[before.rfind(stem) + len(stem) :]) - 3))
         nearness += 1 / (1 + min(gaps) / 6) if gaps else 0.0
     return max(score, nearness / len(wanted))
+
+
+def _gap(between: str) -> int:
+    """A comma or a bracket between a name and a value suggests that they do not belong together."""
+    return len(between) + 6 * any(sign in between for sign in ",;()")

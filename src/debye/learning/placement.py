@@ -90,6 +90,7 @@ class _Hull:
 class _Placer:
     def __init__(self, page: PageText, habits: Habits, counts: dict[str, int]) -> None:
         self.page, self.habits, self.counts = page, habits, counts
+        self._near: dict[tuple[str, int, int], list[Spot]] = {}
         self._costs: dict[tuple[Name, Spot], float] = {}
 
     def rarest(self, example: Example, above: Name) -> tuple[Name, str]:
@@ -97,25 +98,27 @@ class _Placer:
 
     def own_cost(self, name: Name, spot: Spot) -> float:
         if (name, spot) not in self._costs:
-            bonus = 1.2 * naming(self.page, spot, name) + 0.9 * self.habits.agreement(name, spot)
+            bonus = 1.8 * naming(self.page, spot, name) + 0.9 * self.habits.agreement(name, spot)
             self._costs[name, spot] = spot.penalty - bonus
         return self._costs[name, spot]
 
     def place(self, example: Example, above: Name, pivot: Spot, taken: Sequence[Spot]) -> Placed:
         placed, hull, taken = Placed(example, self.page), _Hull(self.page.site, pivot), list(taken)
         pivot_name, pivot_value = self.rarest(example, above)
-        for name in sorted(example.values, key=lambda name: (above + name != pivot_name, self._count(example, name))):
+        reserved = self._reserved(example, above, pivot, taken)
+        for name in sorted(example.values, key=lambda name: (above + name != pivot_name, *self._urgency(example, name, above, pivot))):
             spots: list[Spot] = []
             for value in example.values[name]:
                 if (above + name, value) == (pivot_name, pivot_value) and pivot not in spots:
                     options = [pivot]
                 else:
-                    options = self.page.near(value, (spots[-1] if spots else pivot).anchor, _SPOTS_EACH_WAY)
+                    options = self._options(example, value, spots[-1] if spots else pivot)
                 disorder = _Disorder(self.habits, placed, name, above)
                 costs = [
                     self.own_cost(above + name, spot)
                     + hull.growth(spot)
-                    + 2.0 * any(_overlap(spot, other) for other in taken)
+                    + 2.0 * any(_overlap(spot, other) for other in (*taken, *reserved))
+                    + 0.8 * any(order_of(spot) > order_of(other) for other in reserved)
                     + (3.0 * (order_of(spot) <= order_of(spots[-1])) if spots else disorder.of(spot))
                     for spot in options
                 ]
@@ -135,8 +138,28 @@ class _Placer:
         placed.spots = {name: placed.spots[name] for name in example.values}
         return placed
 
-    def _count(self, example: Example, name: Name) -> int:
-        return min(self.counts[value] for value in example.values[name])
+    def _options(self, example: Example, value: str, near: Spot) -> list[Spot]:
+        key = (value, near.anchor, _SPOTS_EACH_WAY + 3 * sum(value in own for own in example.values.values()) - 3)
+        if key not in self._near:
+            self._near[key] = self.page.near(*key)
+        return self._near[key]
+
+    def _urgency(self, example: Example, name: Name, above: Name, pivot: Spot) -> tuple[int, float]:
+        """Rare values choose first; of columns with one value, the one that is named on the page."""
+        value = example.values[name][0]
+        is_contested = sum(value in own for own in example.values.values()) > 1
+        options = self._options(example, value, pivot) if is_contested else []
+        named = max((naming(self.page, spot, above + name) for spot in options), default=0.0)
+        return min(self.counts[value] for value in example.values[name]), -round(named, 1)
+
+    def _reserved(self, example: Example, above: Name, pivot: Spot, taken: Sequence[Spot]) -> list[Spot]:
+        """The spots of the inner record that holds the pivot, which the outer record's values should leave alone."""
+        rarest = self.rarest(example, above)
+        for name, rows in example.tables.items():
+            for row in rows:
+                if example.values and self.rarest(row, above + name) == rarest:
+                    return list(self.place(row, above + name, pivot, taken).all_spots())
+        return []
 
     def _place_inner(
         self, row: Example, name: Name, outer: Placed, earlier: list[Placed], hull: _Hull, taken: list[Spot]

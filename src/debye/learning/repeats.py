@@ -27,22 +27,27 @@ def learn_repeats(
     wanted: Sequence[int],
     unwanted: Collection[int],
     verdicts: Mapping[int, float],
+    count_fit: Callable[[int], float] | None = None,
 ) -> Repeats:
     """Rules that match the first wanted element, no unwanted one, and whatever resembles the wanted ones.
 
-    `verdicts` overrule resemblance where something better is known about a candidate.
+    `verdicts` overrule resemblance where something better is known about a candidate. `count_fit` says, from 0 to 1,
+    how well the number of a rule's matches suits the user's count.
     """
 
-    def resemblance(at: int) -> dict[int, float]:
-        return candidates.like_its_kin(candidates.traits(at, describe(at), many=True), at, groups)
-
     wanted = [at for at in wanted if at in candidates.positions]
+    forbidden = sorted(at for at in unwanted if at in candidates.positions and at not in wanted)
+    wanted_mask, forbidden_mask = to_mask(wanted), to_mask(forbidden)
+
+    def resemblance(at: int) -> dict[int, float]:
+        strangers = forbidden_mask if at in wanted else wanted_mask
+        return candidates.like_its_kin(candidates.traits(at, describe(at), many=True), at, groups, strangers)
+
     like = resemblance(wanted[0])
     for _ in range(_MODELS):
         if like[strangest := min(wanted, key=like.__getitem__)] > 0.93:
             break
         like = highest([like, resemblance(strangest)])
-    forbidden = [at for at in unwanted if at in candidates.positions and at not in wanted]
     bar = dict.fromkeys(like, THRESHOLD)
     features = list(describe(wanted[0]))
     for _ in range(_RIVALS):
@@ -58,12 +63,13 @@ def learn_repeats(
         if overruled[at] < 0:
             features += [negation for feature in describe(at) if (negation := feature.negation())]
     gains = Gains(by_element | overruled)
-    wanted_mask, forbidden_mask = to_mask(wanted), to_mask(forbidden)
     scale = max(1, sum(gain > 0 for gain in by_element.values())) ** 0.3
 
     def earns(mask: int) -> float:
         errors = (mask & forbidden_mask).bit_count()
         penalty = (3 + min(errors, 50) ** 0.5) * scale**2 if errors else 0.0
+        if count_fit:
+            penalty += (1 - count_fit(mask)) * (2 + scale**2.4)
         return gains.total(mask) / scale + 0.8 * (mask & wanted_mask).bit_count() - penalty
 
     return Repeats(search(candidates, candidates.priced(features, groups), wanted[0], earns), like)

@@ -95,9 +95,9 @@ class Candidates:
 
         return self._scores(traits, weigh)
 
-    def like_its_kin(self, traits: Sequence[Trait], anchor: int, groups: Segments) -> dict[int, float]:
+    def like_its_kin(self, traits: Sequence[Trait], anchor: int, groups: Segments, strangers: int) -> dict[int, float]:
         """A trait counts if the element's kin have it, and the rest do not."""
-        kin = self._kin(traits, anchor, groups)
+        kin = _without(self._kin(traits, anchor, groups), strangers, traits)
         size, rest = kin.bit_count(), max(1, (self.mask & ~kin).bit_count())
         spread = groups.firsts(kin).bit_count()
 
@@ -127,6 +127,23 @@ class Candidates:
             ):
                 kin = narrower
         return kin | 1 << anchor
+
+
+def _without(kin: int, strangers: int, traits: Sequence[Trait]) -> int:
+    """Narrow the kin by the weightiest traits that shut the strangers out and keep most others in."""
+    for _ in range(3):
+        if not (inside := (kin & strangers).bit_count()):
+            break
+
+        def use(trait: Trait, kin: int = kin, inside: int = inside) -> float:
+            kept = kin & trait.matches.mask
+            shut_out = 1 - (kept & strangers).bit_count() / inside
+            return float(shut_out**2 * (trait.weight + trait.content) ** 0.5 * ((kept & ~strangers).bit_count() - 0.9))
+
+        if use(best := max(traits, key=use)) <= 0:
+            break
+        kin &= best.matches.mask
+    return kin
 
 
 def _combined(weights: list[float]) -> float:

@@ -1,6 +1,6 @@
 """Learning a column that has one value in a record."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log2
 from statistics import fmean
 from typing import NamedTuple
@@ -10,14 +10,13 @@ from msgspec.structs import replace
 from debye.learning import css
 from debye.learning.bitsets import Gains, Segments, members, range_mask, to_mask
 from debye.learning.cutting import Sample, best_programs
-from debye.learning.evidence import Case, Found
+from debye.learning.evidence import Case, Found, readings_in
 from debye.learning.examples import Name
 from debye.learning.features import Feature, features_of, place_in_record, text_features
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
-from debye.learning.naming import naming
 from debye.learning.placeholders import is_placeholder
-from debye.learning.readings import Reading, readings
+from debye.learning.readings import Reading
 from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
@@ -44,12 +43,14 @@ class Trial(NamedTuple):
 
 
 class SingleValues:
-    def __init__(self, site: Site, records: Segments, name: Name, cases: Sequence[Case], start_selector: str) -> None:
+    def __init__(self, site: Site, records: Segments, name: Name, cases: Sequence[Case], start_selector: str, taken: Mapping[int, str]) -> None:
+        """`taken` has, for elements that other columns read, the value that they take from each."""
+        self.taken = taken
         self.start_selector = start_selector
         self.site, self.records, self.name = site, records, name
         self.cases = list(cases)
         self._values = [case.values[0] for case in cases if case.values]
-        self._readings = {case: self._readings_of(case) for case in cases if case.values}
+        self._readings = {case: readings_in(records, case, 0, name) for case in cases if case.values}
         self._open = records
         self._resemblances: dict[tuple[int, str], dict[int, float]] = {}
         self._candidates: dict[tuple[str, str], Candidates] = {}
@@ -78,19 +79,6 @@ class SingleValues:
             self._candidates.clear()
         return chosen
 
-    def _readings_of(self, case: Case) -> list[Reading]:
-        """Every fair way to read the value in its record. The placed one has a head start, but may be wrong."""
-        placed = case.spots[0]
-        spots = case.page.within(case.values[0], *self.records.ranges[case.record], limit=60)
-        found = []
-        for spot in dict.fromkeys([placed, *spots]):
-            if spot.penalty <= placed.penalty + 2.5:
-                cost = 0.15 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, self.name)
-                cost += 0.0 if spot == placed else 0.8 if spot in case.claimed else 0.12
-                found += [reading._replace(cost=reading.cost + cost) for reading in readings(case.page, spot)]
-        inside = [reading for reading in found if self.records.index(reading.anchor) == case.record]
-        return sorted(inside, key=lambda reading: reading.cost)
-
     def _seeds(self, case: Case) -> list[Reading]:
         """The readings worth growing a rule from: cheap ones, of a kind that the other examples have too."""
         others = [self._readings[other] for other in self.cases if other.values and other is not case]
@@ -114,8 +102,8 @@ class SingleValues:
         return self._describe(reading.anchor, reading.read, self.name) + text_features(reading.text, [reading.span], self.name)
 
     def _describe(self, at: int, read: str, name: Name) -> list[Feature]:
-        start = self.records.starts[self.records.index(at) or 0]
-        return features_of(self.site, at, read, name) + place_in_record(self.site, at, start, self.start_selector)
+        start = self.records.floor(at)
+        return features_of(self.site, at, read, name, start) + place_in_record(self.site, at, start, self.start_selector)
 
     def _resemblance(self, candidates: Candidates, anchor: int, features: list[Feature]) -> dict[int, float]:
         if (anchor, candidates.read) not in self._resemblances:
@@ -165,7 +153,7 @@ class SingleValues:
     ) -> tuple[Gains, list[Feature]]:
         """An element earns for being more like the examples' values than like the other things in their records."""
         accepted = {reading.anchor for case in right for reading in self._readings.get(case, ())}
-        inside = sum(range_mask(*self.records.ranges[case.record]) for case in right)
+        inside = self.records.mask_of(case.record for case in right)
         rejected = [at for at in members(inside & candidates.mask) if at not in accepted]
         unlike = [dict.fromkeys(like, _THRESHOLD)]
         negations: list[Feature] = []
@@ -178,8 +166,10 @@ class SingleValues:
                 negations += [negation for feature in features if (negation := feature.negation())]
         bar = highest(unlike)
         gains = {at: min(score - _THRESHOLD, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
-        for at in rejected:
-            if is_placeholder(text := candidates.texts[at]) and not right[next(c for c in right if c.record == self.records.index(at))]:
+        gains |= {at: -0.4 for at, value in self.taken.items() if at in gains and value == candidates.texts[at]}
+        absences = self.records.mask_of(case.record for case in self.cases if not case.values)
+        for at in members(absences & candidates.mask):
+            if like[at] > _THRESHOLD and is_placeholder(self.site, text := candidates.texts[at]):
                 negations.append(Feature(0.02, 0.0, condition=Condition("is", text, negated=True)))
         return Gains(gains), negations if has_absence else []
 
@@ -215,13 +205,16 @@ class SingleValues:
                 if self.records.index(at) == case.record and at != seed.anchor:
                     spans = [reading.span for reading in found if reading.anchor == at][:1]
                     samples.append(Sample(site.text(at, seed.read), tuple(spans)))
-        programs = best_programs(samples, [site.text(at, seed.read) for at in firsts], many=False)
+        programs = best_programs(samples, [site.text(at, seed.read) for at in firsts], many=False, name=self.name)
         trials = []
         for merit, program in programs[:1]:
             pattern = _without_implied(replace(to_pattern(candidates, rule), cut=program.cuts))
             cost = rule.cost + seed.cost + 0.3 * program.cost + 0.5 * (programs[0][0] - merit)
             trials.append(self._judge(pattern, members(rule.mask), like, cost))
         return trials
+
+    def _is_taken(self, value: Found) -> bool:
+        return value.resemblance > _THRESHOLD - 0.1 and value.values[0] in self.taken.get(value.at, "")
 
     def _judge(self, pattern: Pattern, matches: list[int], like: dict[int, float], cost: float) -> Trial:
         found: dict[int, Found] = {}
@@ -236,7 +229,7 @@ class SingleValues:
         right = [case for case in answered if case.values and same(case.values[0], found[case.record].values[0])]
         wrong = tuple(case for case in answered if case not in right)
         worth = sum(
-            min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
+            (-1.0 if self._is_taken(value) else 1.0) * min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
             * (0.6 + 0.4 * max(likeness(value.values[0], known) for known in self._values[:4]))
             for value in found.values()
         )

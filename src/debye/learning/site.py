@@ -11,8 +11,7 @@ from debye.pages.document import Document
 from debye.pages.html import Element, Node
 from debye.pages.shapes import kind
 from debye.pages.text import reader
-from debye.wrapper.conditions import Condition, judge, observer, subject
-from debye.wrapper.patterns import Pattern
+from debye.wrapper.conditions import Condition, judge, label, observer, subject
 
 _LARGE_ELEMENT = 150
 
@@ -28,8 +27,11 @@ class Matches(NamedTuple):
 
 
 class Site:
-    def __init__(self, documents: Sequence[Document]) -> None:
+    """`shown` are the examples' values, which a rule must not take for labels."""
+
+    def __init__(self, documents: Sequence[Document], shown: Iterable[str]) -> None:
         self.documents = documents
+        self.shown = frozenset(label(value) for value in shown)
         self.elements: list[Element] = []
         ranges = []
         for document in documents:
@@ -149,10 +151,3 @@ class Site:
                     for element in document.tree.select(tag):
                         by_fact.setdefault(observe(element), []).append(self.position[element])
         return self._facts[tag, about]
-
-    def matching(self, pattern: Pattern) -> list[int]:
-        found = sorted(self.select(pattern.select).positions)
-        for condition in pattern.where:
-            holds = judge(condition)
-            found = [at for at in found if holds(self.fact(at, condition, pattern.read))]
-        return found

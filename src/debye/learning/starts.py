@@ -1,10 +1,10 @@
 """Learning where records start."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from debye.learning import css
-from debye.learning.bitsets import Segments, members
+from debye.learning.bitsets import Segments, members, to_mask
 from debye.learning.css import Step
 from debye.learning.examples import Name
 from debye.learning.features import Feature, compound, features_of, text_features
@@ -19,6 +19,7 @@ from debye.wrapper.patterns import Extent, Pattern
 _CONTENTS = 10
 _CONTENT_WEIGHT = 6.0
 _SIBLING_REACH = 4
+_RUNNERS_UP = 12
 
 
 class Starts(NamedTuple):
@@ -26,6 +27,7 @@ class Starts(NamedTuple):
     records: Segments
     like: dict[int, float]
     cost: float
+    runners_up: tuple["Starts", ...] = ()
 
 
 def learn_starts(
@@ -36,6 +38,7 @@ def learn_starts(
     framing: Framing,
     barred: Collection[int],
     verdicts: Mapping[int, float],
+    count_fit: Callable[[int], float] | None,
 ) -> Starts:
     contents: dict[int, list[int]] = {}
     unwanted = set(barred)
@@ -47,18 +50,32 @@ def learn_starts(
 
     def describe(at: int) -> list[Feature]:
         if at not in described:
-            described[at] = features_of(site, at, "text", name if at in contents else ())
+            described[at] = features_of(site, at, "text", name if at in contents else (), outer.floor(at))
             described[at] += _content_features(site, at, contents.get(at, []))
             if site.size(at) < 30:
                 described[at] += _wording(site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at])
         return described[at]
 
     wanted = [start for start in dict.fromkeys(framing.starts) if outer.index(start) is not None]
-    patterns, like, matched, cost = [], dict[int, float](), 0, 0.0
+    patterns, like, matched, cost = list[Pattern](), dict[int, float](), 0, 0.0
+    forbidden = to_mask(unwanted.difference(wanted))
     while wanted:
         candidates = Candidates(site, css.name(site.tags[wanted[0]]), "text", outer.inside & ~matched, need_text=False)
-        repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts)
+        repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts, count_fit)
         rule = repeats.rules[0]
+        if not patterns and not uncovered(wanted, rule):
+            sound = [other for other in repeats.rules[:_RUNNERS_UP] if not uncovered(wanted, other)]
+            sound = [other for other in sound if (other.mask & forbidden).bit_count() <= (rule.mask & forbidden).bit_count()]
+            ranked = [
+                Starts(
+                    (to_pattern(candidates, other),),
+                    segments(site, outer, members(other.mask), framing.extent),
+                    {at: repeats.like[at] for at in members(other.mask)},
+                    other.cost,
+                )
+                for other in sound
+            ]
+            return ranked[0]._replace(runners_up=tuple(ranked[1:]))
         patterns.append(to_pattern(candidates, rule))
         like |= {at: repeats.like[at] for at in members(rule.mask)}
         matched |= rule.mask
@@ -73,8 +90,8 @@ def segments(site: Site, outer: Segments, starts: list[int], extent: Extent) -> 
     for start, following in zip(starts, [*starts[1:], len(site.elements)], strict=False):
         owner = outer.index(start)
         if owner is not None:
-            limit = {"element": start, "siblings": site.parents[start]}.get(extent, -1)
-            ranges.append((start, min(following, outer.ranges[owner][1], site.ends[limit] if limit >= 0 else following)))
+            limit = site.parents[start] if extent == "siblings" and site.parents[start] >= 0 else start
+            ranges.append((start, min(following, outer.ranges[owner][1], site.ends[limit])))
     return Segments(ranges)
 
 
@@ -103,6 +120,12 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         if route is None:
             continue
         way_in, line = route
+        header = site.elements[element].attr("header")
+        if site.tags[element] in ("line", "cell"):
+            # Every line has cells, so only their headers tell lines apart.
+            test = f":has({way_in}{'line > ' * (way_in != '> ')}cell{css.attribute('header', '=', header or '')})"
+            yield from [Feature(0.2 + 0.1 * way_in.count("+"), weight, (Step(0, test=test),), role="content")] * bool(header)
+            continue
         tags = [css.name(site.tags[at]) for at in line]
         ranked = [f"{tag}:nth-child({site.siblings(at)[1] + 1})" for tag, at in zip(tags, line, strict=True)]
         if way_in != "> ":
@@ -110,8 +133,6 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         forms = {f"{way_in}{' > '.join(tags)}": 0.2 + 0.02 * len(line), f"{way_in}{' > '.join(ranked)}": 0.4}
         if len(line) > 1 and "." in (form := compound(site, element)):
             forms[form if way_in == "> " else f"{way_in}{tags[0]} {form}"] = 0.2
-        if header := site.elements[element].attr("header"):
-            forms[f"{way_in}{' > '.join(tags)}{css.attribute('header', '=', header)}"] = 0.2
         for form, cost in forms.items():
             yield Feature(cost + 0.1 * form.count("+"), weight / len(forms), (Step(0, test=f":has({form})"),), role="content")
 

@@ -5,20 +5,26 @@ from collections.abc import Collection
 
 from debye.pages import grid, plain_text, scripts
 from debye.pages.html import Element, Node, decode, parse_html
+from debye.pages.lines import wrap_lines
 from debye.pages.page import Page, is_html
 from debye.pages.text import first_words
 
 
 class Document:
-    """`json_paths` says which data in scripts to graft: none by default, and all of it for None."""
+    """`json_paths` says which data in scripts to graft: none by default, and all of it for None.
 
-    def __init__(self, page: Page, *, json_paths: Collection[str] | None = (), places: bool = False) -> None:
+    `lines` selects the elements whose lines become elements.
+    """
+
+    def __init__(self, page: Page, *, json_paths: Collection[str] | None = (), lines: str = "", places: bool = False) -> None:
         self.page = page
         self.is_html = is_html(page)
-        markup = page.content if self.is_html else plain_text.to_markup(decode(page.content))
+        markup = page.content if self.is_html else f"<!doctype html>{plain_text.to_markup(decode(page.content))}"
         self.tree = parse_html(markup, places=places)
         for template in self.tree.select("template"):
             template.clear()
+        if lines:
+            wrap_lines(self.tree, lines)
         if json_paths is None or json_paths:
             scripts.graft(self.tree, json_paths)
         self.elements = self.tree.select("*")

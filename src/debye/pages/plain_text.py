@@ -22,7 +22,7 @@ class Span(NamedTuple):
 def to_markup(text: str) -> str:
     """One element for each line, in order: `blank`, `rule`, `header` or a `line` of `cell`s."""
     lines = text.expandtabs().split("\n")
-    parts, columns = ["<!doctype html>"], list[Span]()
+    parts, columns = list[str](), list[Span]()
     outline: list[tuple[int, str]] = []
     for number, line in enumerate(lines):
         if not line.strip():
@@ -31,7 +31,8 @@ def to_markup(text: str) -> str:
             parts.append("<rule></rule>")
         else:
             found = _header_columns(lines, number, columns)
-            columns = found or columns
+            is_adrift = columns and not lines[number - 1].strip() and not _is_row(columns, _words(line))
+            columns = found or ([] if is_adrift else columns)
             indent, first = len(line) - len(line.lstrip()), line.split()[0]
             while outline and outline[-1][0] >= indent:
                 outline.pop()
@@ -88,7 +89,7 @@ def _header_columns(lines: list[str], number: int, current: list[Span]) -> list[
         return []
     below = lines[number + 1 : number + 2 + _ROWS_CONSULTED]
     underline = below[0] if below and _RULE.fullmatch(below[0]) else ""
-    if current and not underline and (lines[number - 1].strip() or _alignment(current, [words]) > 0.6):
+    if current and not underline and (lines[number - 1].strip() or _is_row(current, words)):
         return []
     dashes = [Span(*run.span()) for run in re.finditer(r"[-=_~]+", underline)]
     if len(dashes) > 1:
@@ -116,6 +117,10 @@ def _named(line: str, columns: list[Span]) -> list[Span]:
 
 def _lines_up(column: Span, row: list[Span]) -> bool:
     return any(word.start == column.start or word.end == column.end for word in row)
+
+
+def _is_row(columns: list[Span], words: list[Span]) -> bool:
+    return sum(_lines_up(column, words) for column in columns) > 0.6 * min(len(columns), len(words))
 
 
 def _alignment(columns: list[Span], rows: list[list[Span]]) -> float:

@@ -31,7 +31,7 @@ _TESTS = {
 _EXTENTS = {
     "element": "a record is each {starts}",
     "siblings": "a record runs from each {starts} over its following siblings",
-    "page": "a record runs from each {starts} to the next",
+    "values": "the nth values of the columns make the nth record",
 }
 
 
@@ -42,7 +42,7 @@ def describe(table: Table) -> str:
 def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
     starts = " or ".join(map(_elements, table.starts))
     whole = "one record for each outer record" if table.name else "one record for each page"
-    yield f"{indent}{title}: {_EXTENTS[table.extent].format(starts=starts) if starts else whole}"
+    yield f"{indent}{title}: {_EXTENTS[table.extent].format(starts=starts) if starts or table.extent == 'values' else whole}"
     for column in table.columns:
         name = ".".join(column.name) + (" (mandatory)" if column.mandatory else "")
         if isinstance(column, Table):

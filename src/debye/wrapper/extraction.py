@@ -83,7 +83,11 @@ class Extraction:
         return self._fill(table, self._page).rows()
 
     def _fill(self, table: Table, outer: Bounds) -> _Filled:
-        bounds = self._bounds(table, outer)
+        lists: dict[Column | Table, dict[int, Any]] = {}
+        if table.extent == "values":
+            bounds, lists = self._zipped(table, outer)
+        else:
+            bounds = self._bounds(table, outer)
         records: list[Record] = [{} for _ in bounds.starts]
         inner: dict[tuple[str, ...], _Filled] = {}
         # A carried value alone does not make a record.
@@ -92,6 +96,8 @@ class Extraction:
             if isinstance(column, Table):
                 inner[column.name] = self._fill(column, bounds)
                 cells = inner[column.name].by_owner()
+            elif lists:
+                cells = lists[column]
             elif column.carry:
                 cells = self._carried(column, bounds, outer)
             else:
@@ -123,7 +129,7 @@ class Extraction:
             end = outer.ends[owner]
             if table.extent == "element":
                 end = min(end, end_of(element))
-            elif table.extent == "siblings":
+            else:
                 if element.parent is not parent:
                     parent = element.parent
                     parent_end = end if parent is None else end_of(parent)
@@ -132,6 +138,19 @@ class Extraction:
             ends.append(end)
             owners.append(owner)
         return bounds
+
+    def _zipped(self, table: Table, outer: Bounds) -> tuple[Bounds, dict[Column | Table, dict[int, Any]]]:
+        """The nth value of each column in an outer record goes to its nth inner one."""
+        lists = {column: self._lists(column, outer) for column in table.columns if isinstance(column, Column)}
+        bounds = Bounds([], [], [])
+        cells: dict[Column | Table, dict[int, Any]] = {column: {} for column in lists}
+        for owner, start in enumerate(outer.starts):
+            for column, values in lists.items():
+                cells[column].update(enumerate(values.get(owner, ()), len(bounds.owners)))
+            count = max((len(values.get(owner, ())) for values in lists.values()), default=0)
+            for part, value in zip(bounds, (start, start, owner), strict=True):
+                part.extend([value] * count)
+        return bounds, cells
 
     def _singles(self, column: Column, bounds: Bounds) -> dict[int, Any]:
         position, (starts, ends, _) = self.document.position, bounds
@@ -145,7 +164,7 @@ class Extraction:
                     cells[index] = values[0]
         return cells
 
-    def _found(self, column: Column) -> dict[int, list[Any]]:
+    def values_by_position(self, column: Column) -> dict[int, list[Any]]:
         """All values by position. The first pattern that gets something from an element has it."""
         found: dict[int, list[Any]] = {}
         readers = {pattern: self._values_of(pattern) for pattern in column.patterns}
@@ -157,14 +176,14 @@ class Extraction:
 
     def _lists(self, column: Column, bounds: Bounds) -> dict[int, Any]:
         cells: dict[int, list[Any]] = {}
-        for at, values in self._found(column).items():
+        for at, values in self.values_by_position(column).items():
             index = bisect_right(bounds.starts, at) - 1
             if index >= 0 and at < bounds.ends[index]:
                 cells.setdefault(index, []).extend(values)
         return cells
 
     def _carried(self, column: Column, bounds: Bounds, outer: Bounds) -> dict[int, Any]:
-        found = self._found(column)
+        found = self.values_by_position(column)
         positions = list(found)
         cells: dict[int, Any] = {}
         for index, (start, end, owner) in enumerate(zip(*bounds, strict=True)):

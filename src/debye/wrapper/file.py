@@ -18,10 +18,14 @@ _LINE_WIDTH = 110
 
 
 class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """`json_paths` lists the data in scripts that the patterns read. The rest is what the user taught."""
+    """`json_paths` lists the data in scripts that the patterns read, and `lines` the elements to split into lines.
+
+    The rest is what the user taught.
+    """
 
     records: Table
     json_paths: tuple[str, ...] = ()
+    lines: str = ""
     examples: tuple[Record, ...] = ()
     rejected: tuple[Record, ...] = ()
     count: int | None = None
@@ -68,6 +72,8 @@ def decode(content: bytes, name: str) -> Contents:
         raise damaged(error) from error
     if any(not column.name for _, column in walk_columns(contents.records)):
         raise damaged("an inner table has no name")
+    if contents.lines and (problem := selector_problem(contents.lines)):
+        raise damaged(problem)
     for pattern in all_patterns(contents.records):
         if problem := _problem_with(pattern):
             raise damaged(problem)

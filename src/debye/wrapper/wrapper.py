@@ -77,6 +77,6 @@ def contents_of(wrapper: Wrapper) -> file.Contents:
 
 def extract_page(contents: file.Contents, page: Page, places: bool = False) -> tuple[list[Record], Counter[str]]:
     """One page's records, and how many were dropped for lack of each mandatory column."""
-    document = Document(page, json_paths=contents.json_paths, places=places)
+    document = Document(page, json_paths=contents.json_paths, lines=contents.lines, places=places)
     extraction = Extraction(document, Places(document).values_of) if places else Extraction(document)
     return extraction.records(contents.records), extraction.dropped

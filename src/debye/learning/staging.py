@@ -1,0 +1,59 @@
+"""Preparing the pages so that the examples have elements to be in: JSON grafted from scripts, and lines wrapped."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from debye.learning.arranging import arrangements
+from debye.learning.examples import take_apart
+from debye.learning.features import compound
+from debye.learning.framing import hull_of
+from debye.learning.lessons import Lessons
+from debye.learning.placement import Placed, order_of
+from debye.learning.site import Site
+from debye.model.errors import ExampleError
+from debye.model.records import texts
+from debye.pages.document import Document
+
+_POOR_SPOT = 4.0
+_FEWEST_LINES = 3
+
+
+class Stage(NamedTuple):
+    site: Site
+    options: list[tuple[float, list[Placed]]]
+    lines: str
+
+
+def prepare(documents: Sequence[Document], lessons: Lessons) -> Stage:
+    stage, json_paths = None, ()
+    try:
+        stage = _arranged(documents, lessons, "")
+    except ExampleError:
+        if all(document.tree.select_one("script") is None for document in documents):
+            raise
+    if stage is None or any(spot.penalty >= _POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()):
+        stage, json_paths = _arranged([Document(d.page, json_paths=None) for d in documents], lessons, ""), None
+    if lines := ", ".join(dict.fromkeys(_unmarked_lines(stage.site, stage.options[0][1]))):
+        return _arranged([Document(d.page, json_paths=json_paths, lines=lines) for d in documents], lessons, lines)
+    return stage
+
+
+def _arranged(documents: Sequence[Document], lessons: Lessons, lines: str) -> Stage:
+    site = Site(documents, texts(lessons.examples))
+    titles = [lessons.title(index) for index in range(len(lessons.examples))]
+    return Stage(site, arrangements(site, [take_apart(record) for record in lessons.examples], titles), lines)
+
+
+def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
+    """Selectors for the elements of many lines in which a record begins with bare text."""
+    for placed in examples:
+        for rows in placed.tables.values():
+            yield from _unmarked_lines(site, rows)
+        first, hull = min(placed.all_spots(), key=order_of), hull_of(site, placed, frozenset())
+        if hull is None or first.read or site.tags[hull.root] in ("line", "json"):
+            continue
+        element = site.elements[hull.root]
+        is_preformatted = element.closest("pre") is not None
+        breaks = element.text.count("\n") if is_preformatted else sum(site.tags[at] == "br" for at in site.children(hull.root))
+        if breaks + 1 >= _FEWEST_LINES and first.element == hull.root:
+            yield " > ".join(compound(site, at) for at in site.lineage(hull.root)[:2][::-1])
