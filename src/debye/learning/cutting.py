@@ -58,13 +58,14 @@ def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool, 
     """Programs that are right on the first sample and on as many more as can be, best first, with their merit."""
     if not many and all(gives((), sample, many) for sample in samples):
         return [(1.0, NOTHING)]
-    models = [sample for sample in samples if sample.spans][:4]
+    models = sorted((sample for sample in samples if sample.spans), key=lambda sample: -len(sample.spans))[:4]
+    texts = list(dict.fromkeys(others))
+    texts = [pad(text) for text in texts[:: 1 + len(texts) // _TEXTS_JUDGED]]
     programs: dict[tuple[Cut, ...], Program] = {}
     for sample in models[:3]:
         listed = _list_programs(sample, others) if many else _programs(pad(sample.text), sample.spans[0])
         for program in listed:
-            marks = " ".join(cut.mark for cut in program.cuts if isinstance(cut, After | Before))
-            programs.setdefault(program.cuts, program._replace(cost=program.cost - 0.15 * named_in(name, marks)))
+            programs.setdefault(program.cuts, _repriced(program, name, texts))
     fitting, fewest = list[Program](), 2 * len(samples)
     for program in sorted(programs.values(), key=lambda program: program.cost):
         if not fewest and len(fitting) >= _PROGRAMS_JUDGED:
@@ -76,8 +77,6 @@ def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool, 
                 fitting, fewest = [], misses
             if misses == fewest:
                 fitting.append(variant)
-    texts = list(dict.fromkeys(others))
-    texts = [pad(text) for text in texts[:: 1 + len(texts) // _TEXTS_JUDGED]]
     merits: dict[tuple[tuple[Span, ...], ...], float] = {}
     judged = []
     for program in fitting[:_PROGRAMS_JUDGED]:
@@ -86,6 +85,13 @@ def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool, 
             merits[results] = _merit(models, texts, results)
         judged.append((merits[results] - 0.3 * program.cost, program))
     return sorted(judged, key=lambda pair: -pair[0])
+
+
+def _repriced(program: Program, name: Name, texts: list[str]) -> Program:
+    """A mark is surer if it names the column, and is the example's own data if few other texts have its words."""
+    marks = [cut.mark for cut in program.cuts if isinstance(cut, After | Before) and kind(cut.mark) != "signs"]
+    quotes = sum(len(texts) > 3 and sum(mark in text for text in texts) <= max(1, len(texts) / 8) for mark in marks)
+    return program._replace(cost=program.cost - 0.15 * named_in(name, " ".join(marks)) + 0.6 * quotes)
 
 
 def _misses(cuts: Sequence[Cut], samples: Sequence[Sample], many: bool, limit: int) -> int:
@@ -154,7 +160,7 @@ def _list_programs(sample: Sample, others: Sequence[str]) -> Iterator[Program]:
     around = [padded[spans[0][1] :], *gaps]
     usual = tuple(mark for mark in _USUAL_SEPARATORS if any(mark in text for text in [*others, *around]))
     usual = tuple(mark for mark in usual if not any(mark in value for value in sample.values))
-    options = {seen: 0.0, **{(mark,): 0.05 for mark in usual if (mark,) != seen}}
+    options = {seen: 0.4 * (" " in seen), **{(mark,): 0.05 for mark in usual if (mark,) != seen}}
     if seen and not set(usual[:1]) <= set(seen):
         options[(*seen, *usual[:1])] = 0.05
     hulls = [(spans[0][0], spans[-1][1]), (spans[0][0], len(padded) - 1), (1, len(padded) - 1)]
@@ -240,7 +246,7 @@ def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Progra
             # " point" should also find " points", but " - " is a surer mark than " -".
             cost = 0.02 * (spaced and (end == token.end()) != token[0].isalpha())
             yield from _counted(Before(padded[target[1] : end]), cost, padded, span, target[1], (span[0], target[1]))
-        if token[0].endswith("s") and len(token[0]) > 3:
+        if token[0].endswith("s") and len(token[0]) > 3 and padded[target[1] - 1].isdecimal():
             singular = Before(padded[target[1] : token.end() - 1])
             yield from _counted(singular, -0.01, padded, span, target[1], (span[0], target[1]))
     if last := [*TOKEN.finditer(padded, max(target[0], target[1] - 20), target[1])][-1:]:

@@ -27,6 +27,7 @@ _GENERATED = re.compile(r"\d|[a-z][A-Z]{2}|^(css|sc|jsx)-")
 _MEANINGFUL = frozenset(
     "itemprop itemtype property name rel role header path type summary for data-testid data-test data-qa".split()  # noqa: SIM905
 )
+_PLURAL = re.compile(r"(?<=[a-z]{3})s$")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "caption", "legend", "label"})
 _LABELS = _HEADINGS | {"b", "strong"}
 
@@ -103,7 +104,9 @@ def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Te
             if (stem := re.match(r"\D{3,}(?=\d)", value)) is not None:
                 yield _Test(css.attribute(key, "^=", stem[0]), 0.14, 1.2)
         elif (len(value) <= _LONGEST_VALUE or key == "path") and read != f"@{key}":
-            if key in _MEANINGFUL:
+            if site.tags[at] == "line" and key in ("shape", "indent"):
+                yield _Test(css.attribute(key, "=", value), 0.3, 1.5)
+            elif key in _MEANINGFUL:
                 yield _Test(css.attribute(key, "=", value), 0.07, 2.0 + naming, "label" if key == "name" else "name")
             else:
                 yield _Test(css.attribute(key, "=", value), 0.24, 0.7, "quote")
@@ -214,7 +217,7 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
     before = "" if is_line and not before.endswith(":") else before
     starts = [token.start() for token in TOKEN.finditer(before.rstrip(": ："))]
     for count, start in enumerate(dict.fromkeys([*starts[:-5:-1], *starts[:1]])):
-        cut_short = 0.03 * (start > 0) + 0.002 * count
+        cut_short = 0.03 * (start > 0) + 0.002 * count + 0.35 * (label(before) in site.shown)
         yield from _label_feature(Condition("after", before[start:]), before, False, name, 0.02 + cut_short)
     after = " ".join(text_after(element).split())
     if not is_line and (first := TOKEN.search(after)):
@@ -277,7 +280,7 @@ def text_features(text: str, spans: Sequence[tuple[int, int]], name: Name) -> li
         if kind(phrase) in ("words", "signs"):
             naming, is_word = named_in(name, phrase) if name else 0.0, kind(phrase) == "words"
             cost = 0.25 - 0.1 * naming + 0.1 * (phrase not in phrases)
-            condition = Condition("contains", phrase.removesuffix("s") if len(phrase) > 4 else phrase)
+            condition = Condition("contains", _PLURAL.sub("", phrase) if padded[end - 1].isdecimal() else phrase)
             role: Role = "plain" if naming else "quote"
             found.append(Feature(cost, (1.2 + naming) if is_word else 0.5, condition=condition, role=role))
     opening = TOKEN.search(padded, 0, start)

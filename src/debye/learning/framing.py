@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from debye.learning import css
 from debye.learning.examples import Name
+from debye.learning.features import compound
 from debye.learning.placement import Placed, order_of
 from debye.learning.site import Site
 from debye.learning.spots import Spot
@@ -63,7 +64,8 @@ def framings(site: Site, examples: Sequence[Placed], carried: frozenset[Name]) -
             starts = tuple(start if hull is model else _counterpart(site, start, extent, hull) for hull in hulls)
             if _are_apart(starts, hulls, examples):
                 found.append(Framing(starts, extent, carried))
-    return list(dict.fromkeys(found))
+    even = [framing for framing in found if len({len(site.path(start)) for start in framing.starts}) == 1]
+    return list(dict.fromkeys(even or found))
 
 
 def fits_whole_pages(examples: Sequence[Placed]) -> bool:
@@ -89,14 +91,22 @@ def may_carry(site: Site, examples: Sequence[Placed], framing: Framing, to_beat:
     if not is_outside or is_shared:
         return is_outside
     own_columns = max(len(placed.spots.keys() - framing.carried) for placed in examples)
-    path = " > ".join(css.name(tag) for tag in site.path(framing.starts[0])[:4][::-1])
-    return own_columns > 1 and len(site.select(path).positions) > to_beat
+    return own_columns > 1 and _count_alike(site, framing.starts[0]) > to_beat
 
 
 def _own_frames(site: Site, hull: Hull) -> Iterator[tuple[Extent, int]]:
     yield "element", hull.root
     if hull.first > hull.root and site.tags[hull.root] != "line":
-        yield "siblings", site.child_toward(hull.root, hull.first)
+        start = site.child_toward(hull.root, hull.first)
+        within = sum(start <= at <= hull.last and compound(site, at) == compound(site, start) for at in site.children(hull.root))
+        has_more = any(site.tags[at] == site.tags[start] and not start <= at <= hull.last for at in site.children(hull.root))
+        if has_more or _count_alike(site, start) > within * _count_alike(site, hull.root):
+            yield "siblings", start
+
+
+def _count_alike(site: Site, at: int) -> int:
+    outer = [css.name(tag) for tag in site.path(at)[:0:-1]]
+    return len(site.select(" > ".join([*outer, compound(site, at)])).positions)
 
 
 def _counterpart(site: Site, model: int, extent: Extent, hull: Hull) -> int:

@@ -72,10 +72,10 @@ class Lists:
             return fmean([seed.cost, *(kin.cost if (kin := self._kin(seed, item)) else 0.8 for item in items[1:])])
 
         ranked = sorted(items[0][:30], key=price)
-        seeds: dict[tuple[int, str], Reading] = {}
+        seeds: dict[tuple[int, str, bool], Reading] = {}
         for seed in ranked:
             if price(seed) < price(ranked[0]) + 0.3:
-                seeds.setdefault((seed.anchor, seed.text), seed)
+                seeds.setdefault((seed.anchor, seed.text, seed.read == "lines"), seed)
         return list(seeds.values())[:_KINDS_TRIED]
 
     def _gather(self, seed: Reading, items: list[Item], cases: Sequence[Case], free: int) -> Gathering | None:
@@ -110,7 +110,7 @@ class Lists:
         mistakes = sum(value.at in unwanted and value.at not in samples for value in found)
         homes = {self.scope.index(at) for at in samples}
         unshown = sum(len(value.values) for value in found if self.scope.index(value.at) in homes) - len(items)
-        score = -0.15 * log2(1 + max(0, unshown) / len(homes)) * self.many + filled + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
+        score = -0.15 * log2(1 + max(0, unshown) / len(homes)) * self.many + filled - 0.5 * program.cost + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
         return Gathering(score, pattern, found, left)
 
     def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> list[int]:
@@ -131,6 +131,7 @@ class Lists:
             here = [at for at in shown if self.scope.index(at) == home]
             root = reduce(site.common_ancestor, here) if len(here) > 1 else site.lineage(here[0])[:2][-1]
             paths = set(map(site.path, here))
+            yield from (outer for at in here if candidates.read == "text" for outer in site.lineage(at)[1:])
             for at in members(candidates.mask & self.scope.mask_of([home or 0])):
                 if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths):
                     yield at

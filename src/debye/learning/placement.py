@@ -4,6 +4,7 @@ A placement starts from an occurrence of the record's rarest value and takes eac
 whole, close by, near its column's name, and where the other examples have theirs.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -17,6 +18,8 @@ from debye.learning.spots import PageText, Spot
 _SPOTS_EACH_WAY = 6
 _INNER_PIVOTS = 4
 _EFFORT = 900
+_CONTEXT = 24
+_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(eq=False)
@@ -52,21 +55,26 @@ class Habits:
 
     def _note(self, placed: Placed, above: Name) -> None:
         for name, spots in placed.spots.items():
-            self._marks.setdefault(above + name, set()).update(*map(self._marks_of, spots))
+            self._marks.setdefault(above + name, set()).update(*(self._marks_of(placed.page, s) for s in spots))
             later = (other for other, theirs in placed.spots.items() if order_of(theirs[0]) > order_of(spots[0]))
             self.precedes.update((above + name, above + other) for other in later)
         for name, rows in placed.tables.items():
             for row in rows:
                 self._note(row, above + name)
 
-    def _marks_of(self, spot: Spot) -> set[tuple[object, ...]]:
+    def _marks_of(self, page: PageText, spot: Spot) -> set[tuple[object, ...]]:
         site, element = self._site, self._site.elements[spot.element]
         path, names = site.path(spot.element), [element.attr(name) for name in ("class", "header", "path")]
-        ranks = [site.siblings(at)[1] for at in site.lineage(spot.element)[:1]]
-        return {(spot.read, path), (spot.read, path[:2], *names), (spot.read, path, *names, *ranks)}
+        marks: set[tuple[object, ...]] = {(spot.read, path), (spot.read, path[:2], *names)}
+        start, end = (0, 0) if spot.read else (page.text_start(spot.element), page.text_end(spot.element))
+        if spot.read or (start, end) == (spot.start, spot.end):
+            return {*marks, (spot.read, path, *names, site.siblings(spot.element)[1])}
+        text = page.visible.text
+        before, after = text[max(start, spot.start - _CONTEXT) : spot.start], text[spot.end : min(end, spot.end + _CONTEXT)]
+        return {*marks, ("before", _DIGITS.sub("9", before)[-5:]), ("after", _DIGITS.sub("9", after)[:7])}
 
-    def agreement(self, name: Name, spot: Spot) -> float:
-        return len(self._marks[name] & self._marks_of(spot)) if name in self._marks else 0
+    def agreement(self, name: Name, page: PageText, spot: Spot) -> float:
+        return len(self._marks[name] & self._marks_of(page, spot)) if name in self._marks else 0
 
 
 class _Hull:
@@ -98,7 +106,7 @@ class _Placer:
 
     def own_cost(self, name: Name, spot: Spot) -> float:
         if (name, spot) not in self._costs:
-            bonus = 1.8 * naming(self.page, spot, name) + 0.9 * self.habits.agreement(name, spot)
+            bonus = 1.8 * naming(self.page, spot, name) + 0.9 * self.habits.agreement(name, self.page, spot)
             self._costs[name, spot] = spot.penalty - bonus
         return self._costs[name, spot]
 
@@ -179,7 +187,7 @@ class _Placer:
         like_siblings = Habits(self.page.site, earlier)
         for option in options:
             option.cost += stray(min(option.all_spots(), key=order_of))
-            option.cost -= 0.5 * sum(like_siblings.agreement(key, spots[0]) for key, spots in option.spots.items())
+            option.cost -= 0.5 * sum(like_siblings.agreement(key, self.page, spots[0]) for key, spots in option.spots.items())
         return min(options, key=lambda option: option.cost)
 
 
@@ -204,7 +212,7 @@ class _Disorder:
 
     def of(self, spot: Spot) -> float:
         broken = [price for order, earlier, price in self._bounds if (order < order_of(spot)) != earlier]
-        return max(broken, default=0.0)
+        return max(broken, default=0.0) + 0.1 * sum(price for price in broken if price > 1)
 
 
 def _overlap(first: Spot, second: Spot) -> bool:

@@ -10,7 +10,7 @@ _READER_COSTS = {
     "text": 0.0,
     "first line": 0.08,
     "own text": 0.06,
-    "lines": 0.15,
+    "lines": 0.1,
     "next text": 0.07,
     "rest of line": 0.05,
     "section": 0.15,
@@ -72,7 +72,7 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
         if start < 0 or not folded.startswith(value, start):
             return None
     span = unfold(text, start, start + spot.end - spot.start)
-    if span is None or (read == "lines" and "\n" not in text):
+    if span is None:
         return None
     left_over = len(text) - (span[1] - span[0])
     cost += _READER_COSTS.get(read, 0.0) + (_PARTIAL + min(0.15, left_over / 1000) if left_over else 0.0)

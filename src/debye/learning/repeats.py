@@ -58,9 +58,9 @@ def learn_repeats(
         bar = highest([bar, resemblance(rival)])
         features += [negation for feature in describe(rival) if (negation := feature.negation())]
     by_element = {at: min(score - THRESHOLD, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
-    overruled = {at: gain for at, gain in verdicts.items() if at in by_element}
-    for at in sorted(overruled, key=overruled.__getitem__)[:2]:
-        if overruled[at] < 0:
+    overruled = {at: gain for at, gain in verdicts.items() if at in by_element and at not in wanted}
+    for at in sorted(overruled, key=lambda at: (overruled[at], -like[at]))[:2]:
+        if overruled[at] < 0 < by_element[at] + 0.2:
             features += [negation for feature in describe(at) if (negation := feature.negation())]
     gains = Gains(by_element | overruled)
     scale = max(1, sum(gain > 0 for gain in by_element.values())) ** 0.3

@@ -30,6 +30,7 @@ _SEED_MARGIN = 0.34
 _RIVALS = 3
 _WRONG = 6.0
 _FULL_WORTH = 1.4
+_COVERING = 1.2
 
 
 class Trial(NamedTuple):
@@ -63,7 +64,7 @@ class SingleValues:
             trials: list[Trial] = []
             for case in wanted[:3]:
                 for seed in self._seeds(case):
-                    if all(trial.score < len(wanted) + _FULL_WORTH - seed.cost for trial in trials):
+                    if all(trial.score < _COVERING + _FULL_WORTH - seed.cost for trial in trials):
                         trials += self._trials(case, seed)
                 if any(trial.right == len(wanted) and not trial.wrong for trial in trials):
                     break
@@ -185,7 +186,7 @@ class SingleValues:
             score = (gains.total(firsts) - 0.12 * records.firsts(mask ^ firsts).bit_count()) / scale
             for inside, accepted in checks:
                 if firsts & accepted:
-                    score += 1.0
+                    score += 0.6
                 elif firsts & inside:
                     score -= _WRONG * scale
                 if surplus := (mask & inside & ~accepted).bit_count():
@@ -236,7 +237,8 @@ class SingleValues:
         # A value that never changes is more likely part of the template.
         constant = len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
         score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - 0.6 * constant - cost
-        return Trial(score + len(right) - _WRONG * len(wrong), pattern, found, len(right), wrong)
+        score += _COVERING * len(right) / sum(bool(case.values) for case in self.cases)
+        return Trial(score - _WRONG * len(wrong), pattern, found, len(right), wrong)
 
 
 def _with_consensus(trials: list[Trial]) -> list[Trial]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -32,6 +33,7 @@ class _Task(NamedTuple):
     outer: Segments
     examples: Sequence[Placed]
     barred: set[int]
+    suspect: set[int]
 
 
 @dataclass
@@ -45,9 +47,10 @@ class TableLearner:
     barred: Mapping[Name, set[int]]
     count: int | None
 
-    def learn(self, name: Name, above: Name, outer: Segments, examples: Sequence[Placed], barred: set[int]) -> Learned:
+    def learn(self, name: Name, above: Name, outer: Segments, examples: Sequence[Placed], barred: set[int], suspect: set[int]) -> Learned:
+        """No record may start at a `barred` position, and none is likely to at a `suspect` one."""
         site = self.site
-        task = _Task(name, above, outer, examples, barred | self.barred.get(above + name, set()))
+        task = _Task(name, above, outer, examples, barred | self.barred.get(above + name, set()), suspect)
         may_be_whole = not name and fits_whole_pages(examples)
         tried = self._try(task, framings(site, examples, frozenset()), may_be_whole, None)
         if share_elements(examples):
@@ -83,7 +86,7 @@ class TableLearner:
             return self._fit(task, (mask & self.site.pages.mask_of([task.examples[0].page.page])).bit_count())
 
         fit = count_fit if self.count and not task.name else None
-        return learn_starts(self.site, task.outer, task.name, task.examples, framing, task.barred, verdicts, fit)
+        return learn_starts(self.site, task.outer, task.name, task.examples, framing, task.barred, {**verdicts, **dict.fromkeys(sorted(task.suspect), -0.6)}, fit)
 
     def _count_fit(self, task: _Task, records: Segments) -> float:
         page = task.examples[0].page.page
@@ -136,6 +139,7 @@ class TableLearner:
         texts = ColumnLearner(self.site, task.outer, starts.records, homes, selector).learn(carried)
         cleared = without_placeholders(texts)
         columns: list[Column | Table] = []
+        learned.cells = {name: column.cells for name, column in texts.items()}
         for name in dict.fromkeys(name for placed in task.examples for name in placed.example.names):
             if any(name in placed.tables for placed in homes):
                 columns.append(self._inner_table(name, task.above + task.name, learned, homes))
@@ -152,11 +156,23 @@ class TableLearner:
         records = learned.records
         rows = [row for placed in homes for row in placed.tables.get(name, ())]
         barred = {at for placed, index in homes.items() for at in self._not_of(name, placed, records.ranges[index])}
-        inner = learned.inner[name] = self.learn(name, above, records, rows, barred)
+        inner = learned.inner[name] = self.learn(name, above, records, rows, barred, self._suspect(learned, homes, barred))
         learned.misses += inner.misses
         starts = [inner.records.starts[index] for index in inner.filled()]
         learned.cells[name] = {index: Found(at, [], 1.0) for at in starts if (index := records.index(at)) is not None}
         return inner.table
+
+    def _suspect(self, learned: Learned, homes: dict[Placed, int], barred: set[int]) -> set[int]:
+        """In the other records, the parts that hold what the barred parts hold in the examples."""
+        site, suspect = self.site, set[int]()
+        for name, cells in learned.cells.items():
+            shown = [cells[index].at for placed, index in homes.items() if index in cells and name in placed.example.names]
+            height = min((len(list(takewhile(barred.__contains__, site.lineage(at)))) for at in shown), default=0)
+            for found in cells.values() if height else ():
+                if found.resemblance > 0.7:
+                    top = site.lineage(found.at)[:height][-1]
+                    suspect.update(range(top, site.ends[top]))
+        return suspect
 
     def _not_of(self, name: Name, placed: Placed, bounds: tuple[int, int]) -> set[int]:
         """The parts of an example that are not of an inner table: all of it, or those that hold its other values."""
