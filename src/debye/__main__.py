@@ -1,0 +1,5 @@
+"""python -m debye"""
+
+from debye.cli.main import main
+
+main()

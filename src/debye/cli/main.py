@@ -1,0 +1,45 @@
+"""The `debye` command. Commands import what they need when they run, so that `--help` is quick."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from debye.cli.extract import extract
+from debye.cli.learn import learn
+from debye.cli.show import show
+from debye.cli.terminal import tell
+from debye.model.errors import Error
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (learn, extract, show):
+    app.command()(command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"debye {version('debye')}")
+        raise typer.Exit
+
+
+@app.callback()
+def debye(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Extract nested records from web pages by example.
+
+    Exit status: 0 done, 1 failed, 2 wrong call, 3 done but some pages were skipped.
+    """
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(prog_name="debye")
+    except Error as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,19 @@
+"""debye show"""
+
+from typing import Annotated
+
+from typer import Option
+
+import debye
+from debye.cli.terminal import WrapperArgument, printable
+
+
+def show(
+    wrapper: WrapperArgument,
+    grammar: Annotated[bool, Option("--grammar", help="Print the tabular grammar instead.")] = False,
+) -> None:
+    """Print a wrapper's scheme, and each column's rule in plain words.
+
+    Example: debye show books.json
+    """
+    print(printable(debye.load(wrapper).describe(as_grammar=grammar)))

@@ -1,0 +1,1 @@
+"""Running a wrapper over many pages."""
