@@ -72,7 +72,7 @@ def _best_attempt(site: Site, options: list[tuple[float, list[Placed]]], lessons
 
 
 def _learn_table(site: Site, placed: list[Placed], lessons: Lessons, barred: Mapping[Name, set[int]]) -> Learned:
-    return TableLearner(site, barred, lessons.count).learn((), (), site.pages, placed, set(), set())
+    return TableLearner(site, barred, lessons.count).learn(placed)
 
 
 def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:

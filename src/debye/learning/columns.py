@@ -12,6 +12,7 @@ from debye.learning.placement import Placed
 from debye.learning.single_values import SingleValues, Trial
 from debye.learning.site import Site
 from debye.pages.grid import span
+from debye.wrapper.extraction import carried_from
 from debye.wrapper.patterns import Column
 
 
@@ -78,8 +79,16 @@ class ColumnLearner:
         cases = [case for case in self._cases(name) if case.spots]
         between = {at for case in cases for at in self._between(case)}
         parts = Lists(self.site, self.outer, name, self._is_list(name), between).learn(cases)
-        misses = (not parts) + any(value.at in between for part in parts for value in part.found)
-        return LearnedColumn(Column(name, tuple(p.pattern for p in parts), self._is_list(name), True), misses=misses)
+        found = {value.at: value for part in parts for value in part.found}
+        cells = {}
+        for index in self.homes.values():
+            bounds = self.records.ranges[index]
+            outer = self.outer.ranges[self.outer.index(bounds[0]) or 0]
+            at = carried_from(sorted(at for at in found if outer[0] <= at < outer[1]), bounds, outer)
+            if at is not None:
+                cells[index] = found[at]
+        column = Column(name, tuple(part.pattern for part in parts), self._is_list(name), carry=True)
+        return LearnedColumn(column, misses=count_misses(self._cases(name), cells))
 
     def _between(self, case: Case) -> range:
         """Where another match would take the place of a carried value."""

@@ -90,8 +90,9 @@ def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool, 
 def _repriced(program: Program, name: Name, texts: list[str]) -> Program:
     """A mark is surer if it names the column, and is the example's own data if few other texts have its words."""
     marks = [cut.mark for cut in program.cuts if isinstance(cut, After | Before) and kind(cut.mark) != "signs"]
-    quotes = sum(len(texts) > 3 and sum(mark in text for text in texts) <= max(1, len(texts) / 8) for mark in marks)
-    return program._replace(cost=program.cost - 0.15 * named_in(name, " ".join(marks)) + 0.6 * quotes)
+    rare = [mark for mark in marks if len(texts) > 3 and sum(mark in text for text in texts) <= max(1, len(texts) / 8)]
+    quotes = sum(not named_in(name, mark) for mark in rare)
+    return program._replace(cost=program.cost - 0.3 * named_in(name, " ".join(marks)) + 0.6 * quotes)
 
 
 def _misses(cuts: Sequence[Cut], samples: Sequence[Sample], many: bool, limit: int) -> int:
@@ -234,6 +235,9 @@ def _marks_before(padded: str, span: Span, target: Span) -> Iterator[tuple[Progr
         for start in [token.start() - 1, token.start()] if spaced else [token.start()]:
             cost = 0.02 * (spaced and start == token.start())
             yield from _counted(After(padded[start : target[0]]), cost, padded, span, start, (target[0], span[1]))
+    if (sign := padded[floor : target[0]].rstrip()[-1:]) in (":", "="):
+        at = padded.rindex(sign, floor, target[0])
+        yield from _counted(After(sign), -0.01, padded, span, at, (at + 1, span[1]))
     if first := TOKEN.match(padded, target[0], target[1]):
         yield from _counted(After(first[0], inclusive=True), 0.15 + 0.3 * first[0].isalnum(), padded, span, target[0], (target[0], span[1]))
 
@@ -278,7 +282,7 @@ def _word_steps(padded: str, span: Span, target: Span) -> Iterator[tuple[Program
         if reach <= 2 * _MAX_NTH:
             cost = 0.17 + 0.03 * reach + 0.1 * (end > start) + 0.02 * (start < 0)
             cost += 0.08 * (start == end and padded[target[0] : target[1]].isalpha())
-            cost -= 0.1 * ((start, end) == (1, 1) and kind(padded[target[0] : target[1]]) == "number")
+            cost -= 0.1 * ((start, end) in ((1, 1), (-1, -1)) and kind(padded[target[0] : target[1]]) == "number")
             yield Program(cost, (Words(start, end),)), (words[first][0], words[last][1])
 
 

@@ -25,7 +25,7 @@ _LONGEST_VALUE = 60
 _STATE = re.compile(r"(^|[-_])(odd|even|alt|first|last|active|selected|current|hover|open|on|off|dark|light)", re.I)
 _GENERATED = re.compile(r"\d|[a-z][A-Z]{2}|^(css|sc|jsx)-")
 _MEANINGFUL = frozenset(
-    "itemprop itemtype property name rel role header path type summary for data-testid data-test data-qa".split()  # noqa: SIM905
+    "itemprop itemtype property name rel role header key path type summary for data-testid data-test data-qa".split()  # noqa: SIM905
 )
 _PLURAL = re.compile(r"(?<=[a-z]{3})s$")
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "caption", "legend", "label"})
@@ -94,7 +94,7 @@ def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Te
             for word in value.split()[:8]:
                 yield from _class_tests(word, named_in(name, word) if name else 0.0)
             continue
-        yield _Test(css.attribute(key), 0.25, 0.4)
+        yield _Test(css.attribute(key), 0.25 + 0.2 * (key == "under"), 0.4)
         if key in ("href", "src", "action"):
             yield from _address_tests(key, value)
         elif key == "id" and value:
@@ -103,6 +103,8 @@ def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Te
             yield _Test(f"#{css.name(value)}", 0.08 + 0.25 * is_generated, 1.5 + naming, role)
             if (stem := re.match(r"\D{3,}(?=\d)", value)) is not None:
                 yield _Test(css.attribute(key, "^=", stem[0]), 0.14, 1.2)
+        elif key == "under" and not value.isalpha():
+            continue
         elif (len(value) <= _LONGEST_VALUE or key == "path") and read != f"@{key}":
             if site.tags[at] == "line" and key in ("shape", "indent"):
                 yield _Test(css.attribute(key, "=", value), 0.3, 1.5)

@@ -65,7 +65,7 @@ class Lists:
         site, path = self.site, self.site.path(seed.anchor)
         alike = [reading for reading in item if reading.read == seed.read and site.tags[reading.anchor] == path[0]]
         kin = [reading._replace(cost=reading.cost + 0.3 * (site.path(reading.anchor) != path)) for reading in alike]
-        return min(kin, key=lambda reading: reading.cost, default=None)
+        return min((r for r in kin if r.cost < item[0].cost + 0.33 + 0.3 * (r.is_whole)), key=lambda r: r.cost, default=None)
 
     def _seeds(self, items: list[Item]) -> list[Reading]:
         def price(seed: Reading) -> float:
@@ -109,8 +109,9 @@ class Lists:
         filled = len({self.scope.index(value.at) for value in found}) / len(self.scope)
         mistakes = sum(value.at in unwanted and value.at not in samples for value in found)
         homes = {self.scope.index(at) for at in samples}
-        unshown = sum(len(value.values) for value in found if self.scope.index(value.at) in homes) - len(items)
-        score = -0.15 * log2(1 + max(0, unshown) / len(homes)) * self.many + filled - 0.5 * program.cost + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
+        unshown = sum(self.scope.index(value.at) in homes and value.at not in samples for value in found)
+        mistakes += sum(value.at in samples and value.at not in done for value in found)
+        score = -0.15 * log2(1 + unshown / len(homes)) * self.many + filled - 0.5 * program.cost + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
         return Gathering(score, pattern, found, left)
 
     def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> list[int]:

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from debye.learning.examples import Name
 from debye.learning.spots import PageText, Spot
+from debye.pages.text import BLOCKS
 
 _NAME_WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}|[^\W\d_a-zA-Z]{2,}")
 _NAMING_ATTRIBUTES = ("class", "id", "itemprop", "header", "name", "property", "data-testid", "path")
@@ -27,7 +28,7 @@ def named_in(name: Name, text: str) -> float:
 
 
 def naming(page: PageText, spot: Spot, name: Name) -> float:
-    """From 0 to 1: how plainly the page calls this occurrence by the column's name."""
+    """From 0 to about 1: how plainly the page calls this occurrence by the column's name."""
     site = page.site
     marks = [spot.read]
     for at in site.lineage(spot.element)[:2]:
@@ -38,14 +39,18 @@ def naming(page: PageText, spot: Spot, name: Name) -> float:
     if spot.read or not (wanted := stems(name)):
         return score
     text = page.visible.text
-    before, after = text[max(0, spot.start - _REACH) : spot.start], text[spot.end : spot.end + _REACH]
+    # A label may stand in the cell before its value, but one that follows its value is in the same line.
+    line = next(at for at in site.lineage(spot.element) if site.tags[at] in BLOCKS or site.parents[at] < 0)
+    floor = page.text_start(line) if site.tags[line] == "line" else 0
+    before = text[max(floor, spot.start - _REACH) : spot.start]
+    after = text[spot.end : min(page.text_end(line), spot.end + _REACH)]
     nearness = 0.0
     for stem in wanted:
         gaps = [_gap(after[: after.find(stem)]) + 0.5] if stem in after else []
         if stem in before:
             gaps.append(max(0, _gap(before[before.rfind(stem) + len(stem) :]) - 3))
         nearness += 1 / (1 + min(gaps) / 6) if gaps else 0.0
-    return max(score, nearness / len(wanted))
+    return max(score, nearness / len(wanted) ** 0.85)
 
 
 def _gap(between: str) -> int:

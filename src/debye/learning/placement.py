@@ -49,6 +49,7 @@ class Habits:
     def __init__(self, site: Site, placed: Sequence[Placed]) -> None:
         self._site = site
         self._marks: dict[Name, set[tuple[object, ...]]] = {}
+        self._placed = placed
         self.precedes: set[tuple[Name, Name]] = set()
         for example in placed:
             self._note(example, ())
@@ -73,8 +74,20 @@ class Habits:
         before, after = text[max(start, spot.start - _CONTEXT) : spot.start], text[spot.end : min(end, spot.end + _CONTEXT)]
         return {*marks, ("before", _DIGITS.sub("9", before)[-5:]), ("after", _DIGITS.sub("9", after)[:7])}
 
+    def contradicts(self, option: Placed) -> bool:
+        """Whether the option is another example's record, although one of the two lacks what the other has."""
+        spots = set(option.all_spots())
+        return any(
+            (spots <= (theirs := set(other.all_spots())) or theirs <= spots)
+            and other.page is option.page
+            and (any(map(option.example.lacks, other.spots)) or any(map(other.example.lacks, option.spots)))
+            for other in self._placed
+        )
+
     def agreement(self, name: Name, page: PageText, spot: Spot) -> float:
-        return len(self._marks[name] & self._marks_of(page, spot)) if name in self._marks else 0
+        """From 0 to 1."""
+        marks = self._marks_of(page, spot) if name in self._marks else set()
+        return len(self._marks[name] & marks) / len(marks) if marks else 0.0
 
 
 class _Hull:
@@ -106,7 +119,7 @@ class _Placer:
 
     def own_cost(self, name: Name, spot: Spot) -> float:
         if (name, spot) not in self._costs:
-            bonus = 1.8 * naming(self.page, spot, name) + 0.9 * self.habits.agreement(name, self.page, spot)
+            bonus = 1.8 * naming(self.page, spot, name) + 3.0 * self.habits.agreement(name, self.page, spot)
             self._costs[name, spot] = spot.penalty - bonus
         return self._costs[name, spot]
 
@@ -187,7 +200,7 @@ class _Placer:
         like_siblings = Habits(self.page.site, earlier)
         for option in options:
             option.cost += stray(min(option.all_spots(), key=order_of))
-            option.cost -= 0.5 * sum(like_siblings.agreement(key, self.page, spots[0]) for key, spots in option.spots.items())
+            option.cost -= 1.5 * sum(like_siblings.agreement(key, self.page, spots[0]) for key, spots in option.spots.items())
         return min(options, key=lambda option: option.cost)
 
 
@@ -232,4 +245,6 @@ def placements(example: Example, pages: Sequence[PageText], habits: Habits) -> l
             pivots += [(placer.own_cost(name, spot), placer, spot) for spot in spots]
     pivots.sort(key=lambda pivot: pivot[0])
     found = [placer.place(example, (), spot, ()) for _, placer, spot in pivots[: max(8, _EFFORT // len(values))]]
+    for placed in found:
+        placed.cost += 8 * habits.contradicts(placed)
     return sorted(found, key=lambda placed: placed.cost)

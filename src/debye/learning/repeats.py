@@ -9,6 +9,7 @@ from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search
 
 THRESHOLD = 0.55
+_JUST_LIKE = 0.85
 _MODELS = 6
 _RIVALS = 4
 
@@ -28,11 +29,13 @@ def learn_repeats(
     unwanted: Collection[int],
     verdicts: Mapping[int, float],
     count_fit: Callable[[int], float] | None = None,
+    unsaid: Collection[int] = (),
 ) -> Repeats:
     """Rules that match the first wanted element, no unwanted one, and whatever resembles the wanted ones.
 
     `verdicts` overrule resemblance where something better is known about a candidate. `count_fit` says, from 0 to 1,
-    how well the number of a rule's matches suits the user's count.
+    how well the number of a rule's matches suits the user's count. `unsaid` elements lie in examples that do not
+    mention the column, and are unwanted unless they are just like the wanted ones.
     """
 
     wanted = [at for at in wanted if at in candidates.positions]
@@ -48,6 +51,8 @@ def learn_repeats(
         if like[strangest := min(wanted, key=like.__getitem__)] > 0.93:
             break
         like = highest([like, resemblance(strangest)])
+    if doubtful := [at for at in unsaid if THRESHOLD < like.get(at, 0.0) < _JUST_LIKE]:
+        return learn_repeats(candidates, groups, describe, wanted, {*unwanted, *doubtful}, verdicts, count_fit)
     bar = dict.fromkeys(like, THRESHOLD)
     features = list(describe(wanted[0]))
     for _ in range(_RIVALS):

@@ -15,6 +15,7 @@ from debye.learning.examples import Name
 from debye.learning.features import Feature, features_of, place_in_record, text_features
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
+from debye.learning.naming import named_in
 from debye.learning.placeholders import is_placeholder
 from debye.learning.readings import Reading
 from debye.learning.resemblance import Candidates, highest
@@ -31,6 +32,7 @@ _RIVALS = 3
 _WRONG = 6.0
 _FULL_WORTH = 1.4
 _COVERING = 1.2
+_NAMED = 0.3
 
 
 class Trial(NamedTuple):
@@ -210,7 +212,7 @@ class SingleValues:
         trials = []
         for merit, program in programs[:1]:
             pattern = _without_implied(replace(to_pattern(candidates, rule), cut=program.cuts))
-            cost = rule.cost + seed.cost + 0.3 * program.cost + 0.5 * (programs[0][0] - merit)
+            cost = -_NAMED * _naming(pattern, self.name) + rule.cost + seed.cost + 0.3 * program.cost + 0.5 * (programs[0][0] - merit)
             trials.append(self._judge(pattern, members(rule.mask), like, cost))
         return trials
 
@@ -256,6 +258,11 @@ def _with_consensus(trials: list[Trial]) -> list[Trial]:
         return max(agreeing, default=0.0)
 
     return [trial._replace(score=trial.score + 0.15 * support(trial)) for trial in trials]
+
+
+def _naming(pattern: Pattern, name: Name) -> float:
+    marks = [cut.mark for cut in pattern.cut if isinstance(cut, After | Before) and not cut.optional]
+    return named_in(name, " ".join([pattern.select, *marks, *(test.text for test in pattern.where if not test.negated)]))
 
 
 def _without_implied(pattern: Pattern) -> Pattern:

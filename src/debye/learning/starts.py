@@ -19,7 +19,7 @@ from debye.wrapper.patterns import Extent, Pattern
 _CONTENTS = 10
 _CONTENT_WEIGHT = 6.0
 _SIBLING_REACH = 4
-_RUNNERS_UP = 12
+_RUNNERS_UP = 30
 
 
 class Starts(NamedTuple):
@@ -39,6 +39,7 @@ def learn_starts(
     barred: Collection[int],
     verdicts: Mapping[int, float],
     count_fit: Callable[[int], float] | None,
+    unsaid: Collection[int],
 ) -> Starts:
     contents: dict[int, list[int]] = {}
     unwanted = set(barred)
@@ -61,7 +62,7 @@ def learn_starts(
     forbidden = to_mask(unwanted.difference(wanted))
     while wanted:
         candidates = Candidates(site, css.name(site.tags[wanted[0]]), "text", outer.inside & ~matched, need_text=False)
-        repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts, count_fit)
+        repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts, count_fit, unsaid)
         rule = repeats.rules[0]
         if not patterns and not uncovered(wanted, rule):
             sound = [other for other in repeats.rules[:_RUNNERS_UP] if not uncovered(wanted, other)]
@@ -130,7 +131,10 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         ranked = [f"{tag}:nth-child({site.siblings(at)[1] + 1})" for tag, at in zip(tags, line, strict=True)]
         if way_in != "> ":
             ranked[0] = tags[0]
-        forms = {f"{way_in}{' > '.join(tags)}": 0.2 + 0.02 * len(line), f"{way_in}{' > '.join(ranked)}": 0.4}
+        forms = {f"{way_in}{' > '.join(tags)}": 0.2 + 0.02 * len(line)}
+        # A cell's rank says what it holds; elsewhere ranks shift with every optional part.
+        ranked = [rank if tag in ("td", "th") else tag for tag, rank in zip(tags, ranked, strict=True)]
+        forms.setdefault(f"{way_in}{' > '.join(ranked)}", 0.35)
         if len(line) > 1 and "." in (form := compound(site, element)):
             forms[form if way_in == "> " else f"{way_in}{tags[0]} {form}"] = 0.2
         for form, cost in forms.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.learning.bitsets import Segments
+from debye.learning.bitsets import Segments, members
 from debye.learning.columns import ColumnLearner
 from debye.learning.evidence import Found
 from debye.learning.examples import Name
@@ -28,12 +28,18 @@ _SIBLINGS_DISCOUNT = 0.75
 
 
 class _Task(NamedTuple):
+    """No record may start at a `barred` position, and none is likely to at a `suspect` one.
+
+    `unsaid` positions lie in examples that do not mention the table.
+    """
+
     name: Name
     above: Name
     outer: Segments
     examples: Sequence[Placed]
     barred: set[int]
     suspect: set[int]
+    unsaid: set[int]
 
 
 @dataclass
@@ -47,10 +53,11 @@ class TableLearner:
     barred: Mapping[Name, set[int]]
     count: int | None
 
-    def learn(self, name: Name, above: Name, outer: Segments, examples: Sequence[Placed], barred: set[int], suspect: set[int]) -> Learned:
-        """No record may start at a `barred` position, and none is likely to at a `suspect` one."""
-        site = self.site
-        task = _Task(name, above, outer, examples, barred | self.barred.get(above + name, set()), suspect)
+    def learn(self, examples: Sequence[Placed]) -> Learned:
+        return self._learn(_Task((), (), self.site.pages, examples, self.barred.get((), set()), set(), set()))
+
+    def _learn(self, task: _Task) -> Learned:
+        site, (name, _, outer, examples, *_) = self.site, task
         may_be_whole = not name and fits_whole_pages(examples)
         tried = self._try(task, framings(site, examples, frozenset()), may_be_whole, None)
         if share_elements(examples):
@@ -86,7 +93,7 @@ class TableLearner:
             return self._fit(task, (mask & self.site.pages.mask_of([task.examples[0].page.page])).bit_count())
 
         fit = count_fit if self.count and not task.name else None
-        return learn_starts(self.site, task.outer, task.name, task.examples, framing, task.barred, {**verdicts, **dict.fromkeys(sorted(task.suspect), -0.6)}, fit)
+        return learn_starts(self.site, task.outer, task.name, task.examples, framing, task.barred, {**verdicts, **dict.fromkeys(sorted(task.suspect), -0.6)}, fit, task.unsaid)
 
     def _count_fit(self, task: _Task, records: Segments) -> float:
         page = task.examples[0].page.page
@@ -156,7 +163,10 @@ class TableLearner:
         records = learned.records
         rows = [row for placed in homes for row in placed.tables.get(name, ())]
         barred = {at for placed, index in homes.items() for at in self._not_of(name, placed, records.ranges[index])}
-        inner = learned.inner[name] = self.learn(name, above, records, rows, barred, self._suspect(learned, homes, barred))
+        suspect = self._suspect(learned, homes, barred)
+        unsaid = set(members(records.mask_of(index for placed, index in homes.items() if name not in placed.tables)))
+        barred |= self.barred.get(above + name, set())
+        inner = learned.inner[name] = self._learn(_Task(name, above, records, rows, barred, suspect, unsaid))
         learned.misses += inner.misses
         starts = [inner.records.starts[index] for index in inner.filled()]
         learned.cells[name] = {index: Found(at, [], 1.0) for at in starts if (index := records.index(at)) is not None}

@@ -10,6 +10,8 @@ from debye.pages.shapes import kind, shape
 _WORD = re.compile(r"[^\s|]+")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _RULE = re.compile(r"[\s|+]*[-=_~]{2}[-=_~+|\s]*")
+_FIRST = re.compile(r"[^\W\d][\w-]*+(?=[:=,(]|$)")
+_KEY = re.compile(r"\s*+([^\W\d][^:=,]{0,40}?)[ .]*+[:=](?<!\d:)")
 _ROWS_CONSULTED = 20
 
 
@@ -33,12 +35,19 @@ def to_markup(text: str) -> str:
             found = _header_columns(lines, number, columns)
             is_adrift = columns and not lines[number - 1].strip() and not _is_row(columns, _words(line))
             columns = found or ([] if is_adrift else columns)
-            indent, first = len(line) - len(line.lstrip()), line.split()[0]
+            indent, words = len(line) - len(line.lstrip()), line.split()
+            first = opening[0] if (opening := _FIRST.match(words[0])) else words[0]
             while outline and outline[-1][0] >= indent:
                 outline.pop()
-            under = outline[-1][1] if outline else ""
+            facts = {
+                "indent": indent,
+                "first": first,
+                "key": " ".join(key[1].lower().split()) if (key := _KEY.match(line)) else "",
+                "shape": shape(words[0].rstrip(":")),
+                "words": len(words),
+                "under": outline[-1][1] if outline else "",
+            }
             outline.append((indent, first))
-            facts = {"indent": indent, "first": first, "shape": shape(first), "words": len(line.split()), "under": under}
             role = " class=header" if found else ""
             parts.append(f"<line{role}{_attributes(facts)}>{_cells(line, [] if found else columns)}</line>")
     return "\n".join(parts)
@@ -109,7 +118,7 @@ def _header_columns(lines: list[str], number: int, current: list[Span]) -> list[
 def _named(line: str, columns: list[Span]) -> list[Span]:
     named = []
     for column in columns:
-        name = " ".join(line[column.start : column.end].split()) or f"column {len(named) + 1}"
+        name = " ".join(line[column.start : column.end].lower().split()) or f"column {len(named) + 1}"
         taken = any(other.header == name for other in named)
         named.append(column._replace(header=f"{name} {len(named) + 1}" if taken else name))
     return named

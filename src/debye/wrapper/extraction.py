@@ -4,7 +4,7 @@ The dissertation assembles records from the order of the values alone, which mov
 a column is optional. Here assembly is cut at the record boundaries.
 """
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -187,14 +187,20 @@ class Extraction:
         positions = list(found)
         cells: dict[int, Any] = {}
         for index, (start, end, owner) in enumerate(zip(*bounds, strict=True)):
-            following = bisect_right(positions, start - 1)
-            within = [at for at in positions[following : following + 1] if at < outer.ends[owner]]
-            above = [at for at in positions[max(0, following - 1) : following] if at >= outer.starts[owner]]
-            # Only a page's sole value may come from below: the next heading is not this record's.
-            if nearest := [at for at in within if at < end] or above or (within if len(positions) == 1 else []):
-                values = found[nearest[0]]
-                cells[index] = list(values) if column.many else values[0]
+            at = carried_from(positions, (start, end), (outer.starts[owner], outer.ends[owner]))
+            if at is not None:
+                cells[index] = list(found[at]) if column.many else found[at][0]
         return cells
+
+
+def carried_from(positions: list[int], record: tuple[int, int], outer: tuple[int, int]) -> int | None:
+    """The record's own first match, or else the last one above it in the outer record."""
+    following = bisect_left(positions, record[0])
+    below = [at for at in positions[following : following + 1] if at < outer[1]]
+    above = [at for at in positions[max(0, following - 1) : following] if at >= outer[0]]
+    # Only a page's sole value may come from below: the next heading is not this record's.
+    nearest = [at for at in below if at < record[1]] or above or (below if len(positions) == 1 else [])
+    return nearest[0] if nearest else None
 
 
 def _store(records: list[Record], name: tuple[str, ...], cells: dict[int, Any]) -> None:
