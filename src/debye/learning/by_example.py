@@ -67,7 +67,7 @@ def _best_attempt(site: Site, options: list[tuple[float, list[Placed]]], lessons
         if ranked and extra > _CLOSE_PLACEMENT and not min(attempt.learned.misses for _, attempt in ranked):
             break
         learned = _learn_table(site, placed, lessons, {})
-        ranked.append((learned.rank * 0.7**extra, _Attempt(learned, placed)))
+        ranked.append((learned.rank**0.35 * 0.75**extra, _Attempt(learned, placed)))
     return max(ranked, key=lambda pair: pair[0])[1]
 
 

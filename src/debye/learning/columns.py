@@ -114,7 +114,8 @@ class ColumnLearner:
             }
             if shown.isdisjoint(clashes):
                 for ours, theirs in clashes.values():
-                    if ours.resemblance <= theirs.resemblance or ours.values != theirs.values:
+                    is_weaker = ours.resemblance <= theirs.resemblance or ours.values != theirs.values
+                    if ours.at < theirs.at or (is_weaker and (ours.at == theirs.at or ours.values != theirs.values)):
                         yield ours.at, theirs.values[0]
 
     def _reads_once(self, value: Found, column: Column) -> bool:

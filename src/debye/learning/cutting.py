@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import fmean
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ _MAX_NTH = 8
 _PROGRAMS_LISTED = 150
 _PROGRAMS_JUDGED = 80
 _TEXTS_JUDGED = 30
-_USUAL_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", "\n")
+_USUAL_SEPARATORS = (", ", "; ", " | ", " / ", " · ", " • ", "、", " \n ")
 _NO_VALUE = 0.33
 
 
@@ -40,7 +40,7 @@ class Sample(NamedTuple):
 
     @property
     def values(self) -> list[str]:
-        return [pad(self.text)[start:end].replace("\n", " ") for start, end in self.spans]
+        return [pad(self.text)[start:end].replace(" \n ", " ") for start, end in self.spans]
 
 
 NOTHING = Program(0.0, ())
@@ -167,7 +167,9 @@ def _list_programs(sample: Sample, others: Sequence[str]) -> Iterator[Program]:
     hulls = [(spans[0][0], spans[-1][1]), (spans[0][0], len(padded) - 1), (1, len(padded) - 1)]
     hulls += [(spans[0][0], end) for mark in ")]" if (end := padded.find(mark, spans[-1][1])) > 0]
     for hull in dict.fromkeys(hulls):
-        for program in _programs(padded, hull):
+        for found in _programs(padded, hull):
+            # What follows the last item shown may be further items.
+            program = found._replace(cost=found.cost + 0.3 * any(mark in padded[hull[1] :] for mark in (*seen, *usual)))
             for separators, cost in options.items():
                 yield program.then(Program(cost, (Pieces(separators),))) if separators else program
                 if separators and len(program.cuts) < 2:
@@ -177,7 +179,9 @@ def _list_programs(sample: Sample, others: Sequence[str]) -> Iterator[Program]:
 
 
 def _is_separator(gap: str, gaps: list[str]) -> bool:
-    return not any(map(str.isdigit, gap)) and (len(TOKEN.findall(gap)) <= 2 or gaps.count(gap) > 1)
+    letters = "".join(filter(str.isalnum, gap))
+    is_joining_word = letters.isalpha() and letters == letters.lower() and len(letters) <= 4
+    return not letters or is_joining_word or (letters.isalpha() and gaps.count(gap) > 1)
 
 
 def _trimmed_pieces(program: Program, padded: str, target: Span) -> Iterator[Program]:
@@ -229,7 +233,7 @@ def _steps(padded: str, span: Span, target: Span) -> Iterator[tuple[Program, Spa
 
 
 def _marks_before(padded: str, span: Span, target: Span) -> Iterator[tuple[Program, Span]]:
-    floor = max(span[0], target[0] - 60)
+    floor = max(span[0], target[0] - 60, padded.rfind("\n", 0, max(0, target[0] - 2)) + 1)
     for token in [*TOKEN.finditer(padded, floor, target[0])][-_MARK_TOKENS:]:
         spaced = token.start() > span[0] and padded[token.start() - 1] == " "
         for start in [token.start() - 1, token.start()] if spaced else [token.start()]:
@@ -243,8 +247,11 @@ def _marks_before(padded: str, span: Span, target: Span) -> Iterator[tuple[Progr
 
 
 def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Program, Span]]:
+    if padded.startswith(" \n", target[1]):
+        yield from _counted(Before(" \n", optional=True), -0.05, padded, span, target[1], (span[0], target[1]))
+        return
     ceiling = min(span[1], target[1] + 60)
-    for token in [*TOKEN.finditer(padded, target[1], ceiling)][:_MARK_TOKENS]:
+    for token in takewhile(lambda token: token[0] != "\n", [*TOKEN.finditer(padded, target[1], ceiling)][:_MARK_TOKENS]):
         spaced = token.end() < span[1] and padded[token.end()] == " "
         for end in [token.end() + 1, token.end()] if spaced else [token.end()]:
             # " point" should also find " points", but " - " is a surer mark than " -".

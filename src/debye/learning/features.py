@@ -158,7 +158,7 @@ def _positions(site: Site, line: list[int]) -> Iterator[Feature]:
         tag = css.name(site.tags[at])
         exact.append(Step(level, tag, f":nth-of-type({of_type})"))
         cost = (0.22 if tag in ("td", "th") else 0.33) + _LEVEL_COST * level
-        if level < _LEVELS + 2:
+        if level < _LEVELS + 2 and not (tag in ("td", "th") and _has_shifted_cells(site, at)):
             yield Feature(cost, 0.6, (Step(level, test=f":nth-child({index + 1})"),), role="position")
             yield Feature(cost + 0.01, 0.6, (exact[-1],), role="position")
         if level < _LEVELS and (from_end := len(siblings) - index) <= 3:
@@ -166,6 +166,11 @@ def _positions(site: Site, line: list[int]) -> Iterator[Feature]:
             yield Feature(cost + 0.04 * from_end, 0.4, (Step(level, test=test),), role="position")
         if level in (2, 4, 7, 11):
             yield Feature(0.5 + 0.08 * level, 0.3, tuple(exact), role="position")
+
+
+def _has_shifted_cells(site: Site, cell: int) -> bool:
+    table = site.elements[cell].closest("table")
+    return table is not None and any(cell.is_shifted for cell in site.documents[site.page_of(cell)].cells(table).values())
 
 
 def compound(site: Site, at: int) -> str:
@@ -227,17 +232,29 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
     seen = set()
     for level, at in enumerate(line[:5]):
         form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())
-        is_own_text = read in ("text", "lines", "first line") and words == " ".join(first_words(element).split())
-        if at >= floor and form not in seen and not is_own_text and not (level == 0 and read.startswith("@")):
+        is_own_text = read in ("text", "lines", "first line", "own text") and words == " ".join(first_words(element).split())
+        is_new = form not in seen
+        seen.add(form)
+        if at >= floor and is_new and not is_own_text and not (level == 0 and read.startswith("@")):
             opener = next((step for step in range(at, site.ends[at]) if site.text(step, "own text")), at)
             marked = not _LABELS.isdisjoint(site.path(opener)[:2])
+            if level and opener != at and _are_twins(site, site.child_toward(at, opener), line[level - 1]):
+                continue
             yield from _label_feature(Condition("inside", words, form), words, marked, name, 0.01 * level)
-        seen.add(form)
     for heading in _headings_above(site, line, floor):
         form, words = compound(site, heading), " ".join(first_words(site.elements[heading]).split())
         condition = Condition("under", words, form)
         if site.fact(line[0], condition) == label(words):
             yield from _label_feature(condition, words, site.tags[heading] in _HEADINGS, name, 0.08)
+
+
+def _are_twins(site: Site, first: int, second: int) -> bool:
+    """Two siblings with the same inner markup are two records, and the words of one do not label the other."""
+    return first != second and site.size(first) > 1 and site.tags[first : site.ends[first]][:4] == site.tags[second : site.ends[second]][:4]
+
+
+def _heads_column(site: Site, at: int) -> bool:
+    return site.tags[at] == "th" and sum(site.tags[cell] == "th" for cell in site.siblings(at)[0]) > 1
 
 
 def _headings_above(site: Site, line: list[int], floor: int) -> Iterator[int]:
@@ -247,15 +264,18 @@ def _headings_above(site: Site, line: list[int], floor: int) -> Iterator[int]:
         is_label = site.tags[at] in _LABELS or (site.size(at) < 3 and site.text(at).endswith((":", "：")))
         if is_label and (form := compound(site, at)) not in forms and site.text(at):
             forms.add(form)
-            yield at
+            if not _heads_column(site, at):
+                yield at
             if len(forms) == 3:
                 return
 
 
 def _cell_features(site: Site, at: int, name: Name) -> Iterator[Feature]:
     if cell := site.documents[site.page_of(at)].cell(site.elements[at]):
-        yield Feature(0.3, 1.0, condition=Condition("column", str(cell.column)), role="position")
-        yield from _label_feature(Condition("header", cell.header), "", True, name, 0.08)
+        yield Feature(0.27, 1.2, condition=Condition("column", str(cell.column)), role="position")
+        table = site.elements[at].closest("table")
+        is_marked = table is not None and table.select_one("th, thead, tr:first-child :is(b, strong)") is not None
+        yield from _label_feature(Condition("header", cell.header), "", is_marked, name, 0.08)
 
 
 def place_in_record(site: Site, at: int, start: int, start_selector: str) -> list[Feature]:

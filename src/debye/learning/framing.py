@@ -79,16 +79,15 @@ def _differ(first: Placed, second: Placed) -> bool:
 
 
 def may_carry(site: Site, examples: Sequence[Placed], framing: Framing, to_beat: float) -> bool:
-    """Either two examples share a value, or carrying it could give more than `to_beat` records of several columns."""
-    carried: set[tuple[Spot, int]] = set()
+    """Either examples share the values, or carrying them could give more than `to_beat` records of several columns."""
+    uses: dict[Name, set[tuple[Spot, int]]] = {name: set() for name in framing.carried}
     is_outside = False
     for start, placed in zip(framing.starts, examples, strict=True):
         end = site.ends[start if framing.extent == "element" else site.parents[start]]
-        own = [placed.spots[name][0] for name in framing.carried if name in placed.spots]
-        is_outside = is_outside or any(not start <= spot.anchor < end for spot in own)
-        carried.update((spot, start) for spot in own)
-    is_shared = len({spot for spot, _ in carried}) < len(carried)
-    if not is_outside or is_shared:
+        for name in framing.carried & placed.spots.keys():
+            uses[name].add((placed.spots[name][0], start))
+            is_outside = is_outside or not start <= placed.spots[name][0].anchor < end
+    if not is_outside or all(len({spot for spot, _ in found}) < len(found) for found in uses.values()):
         return is_outside
     own_columns = max(len(placed.spots.keys() - framing.carried) for placed in examples)
     return own_columns > 1 and _count_alike(site, framing.starts[0]) > to_beat

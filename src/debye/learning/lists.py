@@ -93,7 +93,7 @@ class Lists:
             name, own = (self.name, samples[at].spans) if at in samples else ((), ())
             return features_of(site, at, seed.read, name, self.scope.floor(at)) + text_features(candidates.texts[at], own, name)
 
-        unwanted = {*self.barred, *self._other_columns(candidates, cases), *self._strays(candidates, list(samples))}
+        unwanted = {*self.barred, *self._other_columns(candidates, cases), *self._strays(candidates, list(samples), describe(seed.anchor))}
         rules, like = learn_repeats(candidates, self.scope, describe, list(samples), unwanted, {})
         matches = members(rules[0].mask)
         covered = [sample for at, sample in samples.items() if rules[0].mask >> at & 1]
@@ -125,16 +125,19 @@ class Lists:
                 found += members(candidates.mask & range_mask(*self.scope.ranges[case.record]))
         return found
 
-    def _strays(self, candidates: Candidates, shown: list[int]) -> Iterator[int]:
-        """A list may be partial, but what it leaves out follows the items shown, or stands among them."""
+    def _strays(self, candidates: Candidates, shown: list[int], features: list[Feature]) -> Iterator[int]:
+        """A list may be partial, but what it leaves out follows the items shown or stands among them, under their label."""
         site = self.site
+        labels = [f for f in features if f.condition and f.condition.test in ("inside", "under") and f.role != "quote"]
+        under = [f.matches(site, candidates.tag, candidates.read).positions for f in labels]
+        under = [positions for positions in under if positions.issuperset(shown)]
         for home in dict.fromkeys(map(self.scope.index, shown)) if self.many else ():
             here = [at for at in shown if self.scope.index(at) == home]
             root = reduce(site.common_ancestor, here) if len(here) > 1 else site.lineage(here[0])[:2][-1]
             paths = set(map(site.path, here))
             yield from (outer for at in here if candidates.read == "text" for outer in site.lineage(at)[1:])
             for at in members(candidates.mask & self.scope.mask_of([home or 0])):
-                if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths):
+                if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths or any(at not in label for label in under)):
                     yield at
 
 

@@ -1,7 +1,9 @@
 """Telling headers, totals and navigation from records, once the columns' values are known."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
 
 from debye.learning.bitsets import Segments
 from debye.learning.evidence import Found
@@ -9,42 +11,72 @@ from debye.learning.examples import Name
 from debye.learning.site import Site
 from debye.pages.shapes import kind
 
-_USUAL = 0.75
+_RARE = 0.25
+_FEWEST = 3
+Values = tuple[str, ...]
 
 
 def outlier_verdicts(
     site: Site, records: Segments, cells: Mapping[Name, Mapping[int, Found]], example_starts: Collection[int]
 ) -> dict[int, float]:
     """A gain for each start, if any of the records are unlike the rest; otherwise nothing."""
-    filled = sorted({index for column in cells.values() for index in column})
-    if len(filled) < 3:
-        return {}
-    kinds = {
-        index: tuple(kind("".join(column[index].values[:1])) if index in column else "" for column in cells.values())
-        for index in filled
+    rows = {
+        records.starts[index]: tuple(" ".join(c[index].values) or "…" if index in c else "" for c in cells.values())
+        for index in sorted({index for column in cells.values() for index in column})
     }
-    shown = [kinds[index] for start in example_starts if (index := records.index(start)) in kinds and index is not None]
-    tallies = [Counter(row[number] for row in kinds.values()) for number in range(len(cells))]
-    steady = [number for number, tally in enumerate(tallies) if tally[""] <= (1 - _USUAL) * len(filled)]
-    template = _template_records(site, records, cells, filled)
-    verdicts = {}
-    for index, row in kinds.items():
-        odd = [n for n in steady if tallies[n][row[n]] < (1 - _USUAL) * len(filled) and all(s[n] != row[n] for s in shown)]
-        missing = sum(not row[number] for number in odd)
-        telling = [n for n in steady if max(tallies[n].values()) >= 0.8 * len(filled) - 1]
-        oddness = (missing + sum(bool(row[n]) and n in telling for n in odd)) / max(2, len(steady))
-        is_outlier = row not in shown and oddness > 0.5 - 0.35 * (index in template)
-        verdicts[records.starts[index]] = -1.0 if is_outlier else 0.5
-    return verdicts if min(verdicts.values()) < 0 else {}
+    if len(rows) < _FEWEST:
+        return {}
+    oddness, template = _oddness(rows, example_starts), _template_rows(site, rows)
+    outliers = {start for start in rows if oddness[start] > (0.15 if start in template else 0.5)}
+    for _, group in groupby(rows, key=site.parents.__getitem__):
+        outliers.update(_ends_of_table(site, list(group), rows, oddness))
+    outliers.difference_update(example_starts)
+    return {start: -1.0 if start in outliers else 0.5 for start in rows} if outliers else {}
 
 
-def _template_records(
-    site: Site, records: Segments, cells: Mapping[Name, Mapping[int, Found]], filled: list[int]
-) -> set[int]:
-    """Records that most pages repeat word for word, on a site whose other records vary."""
-    texts = {i: tuple(tuple(column[i].values) if i in column else () for column in cells.values()) for i in filled}
-    pages: dict[object, set[int]] = {}
-    for index, text in texts.items():
-        pages.setdefault(text, set()).add(site.page_of(records.starts[index]))
-    repeated = {index for index, text in texts.items() if len(pages[text]) >= max(2, 0.6 * len(site.pages))}
-    return repeated if 2 * len(repeated) < len(filled) else set()
+def _oddness(rows: Mapping[int, Values], example_starts: Collection[int]) -> dict[int, float]:
+    """The share of the usually filled columns in which a row is empty, or has a kind of text that is rare there."""
+    kinds = {start: tuple(value and kind(value) for value in row) for start, row in rows.items()}
+    shown = [kinds[start] for start in example_starts if start in kinds]
+    tallies = [Counter(column) for column in zip(*kinds.values(), strict=True)]
+    rare = max(1.0, _RARE * len(rows))
+    steady = [number for number, tally in enumerate(tallies) if tally[""] <= rare]
+
+    def is_odd(number: int, found: str) -> bool:
+        is_uniform = max(tallies[number].values()) >= 0.8 * len(rows) - 1
+        return tallies[number][found] <= rare and (is_uniform or not found) and all(s[number] != found for s in shown)
+
+    return {start: sum(is_odd(n, row[n]) for n in steady) / max(2, len(steady)) for start, row in kinds.items()}
+
+
+def _template_rows(site: Site, rows: Mapping[int, Values]) -> set[int]:
+    """Rows that most pages repeat word for word, on a site whose other rows vary."""
+    pages: dict[Values, set[int]] = {}
+    for start, row in rows.items():
+        pages.setdefault(row, set()).add(site.page_of(start))
+    repeated = {start for start, row in rows.items() if len(pages[row]) >= max(2, 0.6 * len(site.pages))}
+    return repeated if 2 * len(repeated) < len(rows) else set()
+
+
+def _ends_of_table(site: Site, starts: list[int], rows: Mapping[int, Values], oddness: Mapping[int, float]) -> Iterator[int]:
+    """A first row of words above numbers, and a last row that adds the others up or merges cells."""
+    first, last = starts[0], starts[-1]
+    if site.tags[first] not in ("tr", "line"):
+        return
+    if site.tags[site.parents[first]] == "tfoot":
+        yield from starts
+    if len(starts) < _FEWEST:
+        return
+    numeric = [n for n in range(len(rows[first])) if all(kind(rows[start][n]) in ("number", "mixed") for start in starts[1:4])]
+    if oddness[first] and numeric and all(kind(rows[first][n]) == "words" for n in numeric):
+        yield first
+    merges = [start for start in starts if site.elements[start].select_one("[colspan]") is not None]
+    columns = zip(*(rows[start] for start in starts), strict=True)
+    if (oddness[last] and merges == [last]) or (len(starts) > _FEWEST and any(map(_ends_in_its_sum, columns))):
+        yield last
+
+
+def _ends_in_its_sum(column: Values) -> bool:
+    """Signs and separators are dropped: values with the same number of decimals add up all the same."""
+    *parts, total = (int(re.sub(r"\D", "", value)[:18] or 0) for value in column)
+    return total > 20 and total == sum(parts) and sum(map(bool, parts)) >= _FEWEST

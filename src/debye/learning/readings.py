@@ -17,6 +17,8 @@ _READER_COSTS = {
 }
 _PARTIAL = 0.35
 _ANCESTORS_TRIED = 2
+# For reading more than is needed: an outer element's text, or several lines run together.
+_ROUNDABOUT = 0.25
 # Outside a table, plain text falls into cells by the accidents of its spacing.
 _LOOSE_CELL = 0.5
 
@@ -76,6 +78,12 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
         return None
     left_over = len(text) - (span[1] - span[0])
     cost += _READER_COSTS.get(read, 0.0) + (_PARTIAL + min(0.15, left_over / 1000) if left_over else 0.0)
+    if not spot.read and anchor < spot.element and read not in OUTSIDE_READERS and page.site.tags[anchor] != "line":
+        cost += _ROUNDABOUT * (page.site.text(anchor) != page.site.text(spot.element))
+    if left_over and read != "lines" and not spot.read:
+        lines = page.site.text(spot.element, "lines")
+        is_in_one_line = "\n" in lines and text[span[0] : span[1]] in lines
+        cost += is_in_one_line * (_ROUNDABOUT if read == "text" else 0.12 * (":" in text[: span[0]]))
     if left_over and page.site.tags[anchor] == "cell" and page.site.elements[anchor].attr("header") is None:
         cost += _LOOSE_CELL
     return Reading(anchor, read, text, (span[0] + 1, span[1] + 1), cost)

@@ -21,6 +21,7 @@ from debye.learning.readings import Reading
 from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
+from debye.pages.shapes import kind
 from debye.wrapper.conditions import Condition
 from debye.wrapper.cuts import After, Before, cut_values
 from debye.wrapper.patterns import Pattern
@@ -216,8 +217,14 @@ class SingleValues:
             trials.append(self._judge(pattern, members(rule.mask), like, cost))
         return trials
 
-    def _is_taken(self, value: Found) -> bool:
-        return value.resemblance > _THRESHOLD - 0.1 and value.values[0] in self.taken.get(value.at, "")
+    def _worth(self, value: Found, is_cut: bool) -> float:
+        """From -1 to 1. A whole text may be of any kind, but a cut that gives words for numbers has gone astray."""
+        text, trust = value.values[0], min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
+        if text in self.taken.get(value.at, ""):
+            return -abs(trust)
+        if is_cut and all((kind(text) == "words") != (kind(known) == "words") for known in self._values):
+            return min(0.0, trust)
+        return trust * (0.6 + 0.4 * max(likeness(text, known) for known in self._values[:4]))
 
     def _judge(self, pattern: Pattern, matches: list[int], like: dict[int, float], cost: float) -> Trial:
         found: dict[int, Found] = {}
@@ -231,11 +238,7 @@ class SingleValues:
         answered = [case for case in self.cases if case.record in found]
         right = [case for case in answered if case.values and same(case.values[0], found[case.record].values[0])]
         wrong = tuple(case for case in answered if case not in right)
-        worth = sum(
-            (-1.0 if self._is_taken(value) else 1.0) * min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
-            * (0.6 + 0.4 * max(likeness(value.values[0], known) for known in self._values[:4]))
-            for value in found.values()
-        )
+        worth = sum(self._worth(value, bool(pattern.cut)) for value in found.values())
         # A value that never changes is more likely part of the template.
         constant = len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
         score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - 0.6 * constant - cost

@@ -165,7 +165,7 @@ class PageText:
     def _place_penalty(self, element: int, read: str) -> float:
         tags = self.site.path(element)
         penalty = 2.2 * ("head" in tags and "json" not in tags) + 1.0 * ("select" in tags or "nav" in tags)
-        penalty += {"script": 4.0, "json": 0.5}.get(tags[0], 0.0) - 0.4 * ("h1" in tags[:3])
+        penalty += {"script": 4.0, "json": 0.5}.get(tags[0], 0.0) - 1.3 * ("h1" in tags[:3])
         if read.startswith("@"):
             penalty += 0.2 if read in ("@href", "@src") else 4.0 if read[1:] in _UNLIKELY_ATTRIBUTES else 1.2
         return penalty

@@ -51,7 +51,9 @@ def learn_starts(
 
     def describe(at: int) -> list[Feature]:
         if at not in described:
-            described[at] = features_of(site, at, "text", name if at in contents else (), outer.floor(at))
+            own = features_of(site, at, "text", name if at in contents else (), outer.floor(at))
+            # If a start rule fails every record is lost, so it leans on wording only where markup will not do.
+            described[at] = [feature._replace(cost=feature.cost + 0.2 * bool(feature.condition)) for feature in own]
             described[at] += _content_features(site, at, contents.get(at, []))
             if site.size(at) < 30:
                 described[at] += _wording(site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at])

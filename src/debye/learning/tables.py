@@ -202,7 +202,8 @@ class TableLearner:
 
 
 def _discount(framing: Framing) -> float:
-    return (_CARRY_DISCOUNT if framing.carried else 1.0) * (1.0 if framing.extent == "element" else _SIBLINGS_DISCOUNT)
+    carrying = _CARRY_DISCOUNT * 0.9 ** (len(framing.carried) - 1) if framing.carried else 1.0
+    return carrying * (1.0 if framing.extent == "element" else _SIBLINGS_DISCOUNT)
 
 
 def _whole_bonus(learned: Learned) -> float:

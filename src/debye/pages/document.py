@@ -48,11 +48,12 @@ class Document:
         """The table cell that the element is in."""
         cell = element.closest("td,th")
         table = cell.closest("table") if cell is not None else None
-        if cell is None or table is None:
-            return None
+        return None if cell is None or table is None else self.cells(table).get(cell)
+
+    def cells(self, table: Element) -> dict[Element, grid.Cell]:
         if table not in self._tables:
             self._tables[table] = grid.lay_out(table)
-        return self._tables[table].get(cell)
+        return self._tables[table]
 
     def heading(self, element: Element, selector: str) -> str:
         """The first words of the last non-empty match of the selector, up to and including the element."""

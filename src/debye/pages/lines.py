@@ -12,6 +12,7 @@ def wrap_lines(tree: Tree, selector: str) -> None:
             element.set_inner_html(plain_text.to_markup(element.text))
             continue
         children = [child.extract() for child in element.children]
+        element.append(Element("blank"))
         line: list[Node] = []
         for child in children:
             if type(child) is Text and is_preformatted:

@@ -22,9 +22,12 @@ class Span(NamedTuple):
 
 
 def to_markup(text: str) -> str:
-    """One element for each line, in order: `blank`, `rule`, `header` or a `line` of `cell`s."""
+    """One element for each line, in order: a `blank`, a `rule`, or a `line` of `cell`s.
+
+    An extra `blank` comes first, so that the first block of lines looks like the others.
+    """
     lines = text.expandtabs().split("\n")
-    parts, columns = list[str](), list[Span]()
+    parts, columns = ["<blank></blank>"], list[Span]()
     outline: list[tuple[int, str]] = []
     for number, line in enumerate(lines):
         if not line.strip():
@@ -98,6 +101,8 @@ def _header_columns(lines: list[str], number: int, current: list[Span]) -> list[
         return []
     below = lines[number + 1 : number + 2 + _ROWS_CONSULTED]
     underline = below[0] if below and _RULE.fullmatch(below[0]) else ""
+    if not underline and any(kind(name) == "number" for name in names):
+        return []
     if current and not underline and (lines[number - 1].strip() or _is_row(current, words)):
         return []
     dashes = [Span(*run.span()) for run in re.finditer(r"[-=_~]+", underline)]

@@ -60,7 +60,8 @@ def whole_text(element: Element) -> str:
 
 
 def lines(element: Element) -> str:
-    return "\n".join(" ".join(words) for line in _inside(element).split(_BREAK) if (words := line.split()))
+    """Each line keeps a space at its ends, so that a mark such as " by " is found there too."""
+    return " \n ".join(" ".join(words) for line in _inside(element).split(_BREAK) if (words := line.split()))
 
 
 def first_line(element: Element) -> str:

@@ -134,4 +134,4 @@ def cut_spans(cuts: Sequence[Cut], padded: str) -> list[Span]:
 
 def cut_values(cuts: Sequence[Cut], text: str) -> list[str]:
     padded = pad(text)
-    return [value for a, b in cut_spans(cuts, padded) if (value := padded[a:b].strip().replace("\n", " "))]
+    return [value for a, b in cut_spans(cuts, padded) if (value := padded[a:b].strip().replace(" \n ", " "))]

@@ -26,7 +26,7 @@ class Places:
         self._source = decode(document.page.content)
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", self._source))]
         rows = [] if document.is_html else document.tree.select("body > *")
-        self._line_numbers = {row: number for number, row in enumerate(rows)}
+        self._line_numbers = {row: number for number, row in enumerate(rows, -1)}
 
     def values_of(self, pattern: Pattern) -> Callable[[Element], list[Record]]:
         read = reader(pattern.read)
