@@ -90,7 +90,20 @@ def may_carry(site: Site, examples: Sequence[Placed], framing: Framing, to_beat:
     if not is_outside or all(len({spot for spot, _ in found}) < len(found) for found in uses.values()):
         return is_outside
     own_columns = max(len(placed.spots.keys() - framing.carried) for placed in examples)
-    return own_columns > 1 and _count_alike(site, framing.starts[0]) > to_beat
+    return own_columns > 1 and (reaches_back(site, examples, framing) or _count_alike(site, framing.starts[0]) > to_beat)
+
+
+def reaches_back(site: Site, examples: Sequence[Placed], framing: Framing) -> bool:
+    """Whether an example takes a value from before a sibling that is built like its own start."""
+    for start, placed in zip(framing.starts, examples, strict=True):
+        siblings, index = site.siblings(start)
+        anchors = [placed.spots[name][0].anchor for name in framing.carried & placed.spots.keys()]
+        if index and anchors and max(anchors) < start and framing.extent == "element":
+            before = siblings[index - 1]
+            is_alike = compound(site, before) == compound(site, start) and len(site.children(before)) >= len(site.children(start))
+            if is_alike and site.tags[start] in ("tr", "li", "line"):
+                return True
+    return False
 
 
 def _own_frames(site: Site, hull: Hull) -> Iterator[tuple[Extent, int]]:

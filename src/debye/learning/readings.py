@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from debye.learning.folding import fold, unfold
+from debye.learning.site import Site
 from debye.learning.spots import PageText, Spot
 from debye.pages.text import BLOCKS, OUTSIDE_READERS
 
@@ -78,12 +79,16 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
         return None
     left_over = len(text) - (span[1] - span[0])
     cost += _READER_COSTS.get(read, 0.0) + (_PARTIAL + min(0.15, left_over / 1000) if left_over else 0.0)
-    if not spot.read and anchor < spot.element and read not in OUTSIDE_READERS and page.site.tags[anchor] != "line":
+    if not spot.read and anchor < spot.element and read not in OUTSIDE_READERS and not _is_loose_cell(page.site, spot.element):
         cost += _ROUNDABOUT * (page.site.text(anchor) != page.site.text(spot.element))
     if left_over and read != "lines" and not spot.read:
         lines = page.site.text(spot.element, "lines")
         is_in_one_line = "\n" in lines and text[span[0] : span[1]] in lines
         cost += is_in_one_line * (_ROUNDABOUT if read == "text" else 0.12 * (":" in text[: span[0]]))
-    if left_over and page.site.tags[anchor] == "cell" and page.site.elements[anchor].attr("header") is None:
+    if left_over and _is_loose_cell(page.site, anchor):
         cost += _LOOSE_CELL
     return Reading(anchor, read, text, (span[0] + 1, span[1] + 1), cost)
+
+
+def _is_loose_cell(site: Site, at: int) -> bool:
+    return site.tags[at] == "cell" and site.elements[at].attr("header") is None

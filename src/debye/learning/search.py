@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from debye.learning import css
+from debye.learning.bitsets import members
 from debye.learning.css import Step
-from debye.learning.features import Feature
+from debye.learning.features import Feature, compound
 from debye.learning.resemblance import Candidates
 from debye.wrapper.patterns import Pattern
 
@@ -48,6 +49,8 @@ def search(candidates: Candidates, features: Sequence[Feature], keep: int, earns
 
 def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
     steps = [Step(0, candidates.tag), *(step for feature in rule.features for step in feature.steps)]
+    if any(feature.condition and feature.condition.test in ("after", "before", "contains") for feature in rule.features):
+        steps += _narrowing(candidates, rule, css.chain(*steps))
     ancestors = [feature.ancestor for feature in rule.features if feature.ancestor]
     tests = [Step(0, test=f":is({ancestor} *)") for ancestor in ancestors]
     selector = css.chain(*steps, *tests)
@@ -58,3 +61,17 @@ def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
             selector = usual
     conditions = tuple(feature.condition for feature in rule.features if feature.condition)
     return Pattern(selector, conditions, candidates.read)
+
+
+def _narrowing(candidates: Candidates, rule: Rule, selector: str) -> list[Step]:
+    """Finding a label costs time for each element selected, so name what all the matches have in common anyway."""
+    site, matches = candidates.site, members(rule.mask)
+    if len(site.select(selector).positions) < 3 * len(matches) + 10 * len(site.pages) or candidates.tag == "line":
+        return []
+    steps = []
+    for level in range(3):
+        forms = {compound(site, site.lineage(at)[: level + 1][-1]) for at in matches}
+        if len(forms) == 1:
+            tag, dot, name = forms.pop().partition(".")
+            steps.append(Step(level, tag, dot + name))
+    return steps

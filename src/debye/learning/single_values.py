@@ -66,8 +66,10 @@ class SingleValues:
         while wanted := [case for case in self.cases if case.values]:
             trials: list[Trial] = []
             for case in wanted[:3]:
-                for seed in self._seeds(case):
-                    if all(trial.score < _COVERING + _FULL_WORTH - seed.cost for trial in trials):
+                for is_dear, seed in self._seeds(case):
+                    is_settled = any(trial.right and not _is_constant(trial.found) for trial in trials)
+                    can_win = all(trial.score < _COVERING + _FULL_WORTH - seed.cost for trial in trials)
+                    if can_win and not (is_dear and is_settled):
                         trials += self._trials(case, seed)
                 if any(trial.right == len(wanted) and not trial.wrong for trial in trials):
                     break
@@ -83,8 +85,8 @@ class SingleValues:
             self._candidates.clear()
         return chosen
 
-    def _seeds(self, case: Case) -> list[Reading]:
-        """The readings worth growing a rule from: cheap ones, of a kind that the other examples have too."""
+    def _seeds(self, case: Case) -> list[tuple[bool, Reading]]:
+        """Readings to grow a rule from, those of a kind that the other examples have first, and whether each is dear."""
         others = [self._readings[other] for other in self.cases if other.values and other is not case]
 
         def price(seed: Reading) -> float:
@@ -95,9 +97,9 @@ class SingleValues:
         ranked = sorted(self._readings[case], key=price)
         for seed in ranked:
             same_text = any((other.anchor, other.text) == (seed.anchor, seed.text) for other in seeds.values())
-            if price(seed) <= price(ranked[0]) + _SEED_MARGIN and (not same_text or seed.read == "first line"):
+            if not same_text or seed.read == "first line":
                 seeds.setdefault((seed.anchor, seed.read), seed)
-        return list(seeds.values())[:_SEEDS]
+        return [(price(seed) > price(ranked[0]) + _SEED_MARGIN, seed) for seed in list(seeds.values())[:_SEEDS]]
 
     def _same_kind(self, seed: Reading, other: Reading) -> bool:
         return seed.read == other.read and self.site.tags[seed.anchor] == self.site.tags[other.anchor]
@@ -239,9 +241,7 @@ class SingleValues:
         right = [case for case in answered if case.values and same(case.values[0], found[case.record].values[0])]
         wrong = tuple(case for case in answered if case not in right)
         worth = sum(self._worth(value, bool(pattern.cut)) for value in found.values())
-        # A value that never changes is more likely part of the template.
-        constant = len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
-        score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - 0.6 * constant - cost
+        score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - 0.9 * _is_constant(found) - cost
         score += _COVERING * len(right) / sum(bool(case.values) for case in self.cases)
         return Trial(score - _WRONG * len(wrong), pattern, found, len(right), wrong)
 
@@ -261,6 +261,11 @@ def _with_consensus(trials: list[Trial]) -> list[Trial]:
         return max(agreeing, default=0.0)
 
     return [trial._replace(score=trial.score + 0.15 * support(trial)) for trial in trials]
+
+
+def _is_constant(found: Mapping[int, Found]) -> bool:
+    """A value that never changes is more likely part of the template."""
+    return len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
 
 
 def _naming(pattern: Pattern, name: Name) -> float:

@@ -8,8 +8,9 @@ from debye.learning.examples import take_apart
 from debye.learning.features import compound
 from debye.learning.framing import hull_of
 from debye.learning.lessons import Lessons
-from debye.learning.placement import Placed, order_of
+from debye.learning.placement import Placed
 from debye.learning.site import Site
+from debye.learning.spots import Spot
 from debye.model.errors import ExampleError
 from debye.model.records import texts
 from debye.pages.document import Document
@@ -49,7 +50,7 @@ def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
     for placed in examples:
         for rows in placed.tables.values():
             yield from _unmarked_lines(site, rows)
-        first, hull = min(placed.all_spots(), key=order_of), hull_of(site, placed, frozenset())
+        first, hull = min(placed.all_spots(), key=lambda spot: _text_offset(placed, spot)), hull_of(site, placed, frozenset())
         if hull is None or first.read or site.tags[hull.root] in ("line", "json"):
             continue
         element = site.elements[hull.root]
@@ -57,3 +58,7 @@ def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
         breaks = element.text.count("\n") if is_preformatted else sum(site.tags[at] == "br" for at in site.children(hull.root))
         if breaks + 1 >= _FEWEST_LINES and first.element == hull.root:
             yield " > ".join(compound(site, at) for at in site.lineage(hull.root)[:2][::-1])
+
+
+def _text_offset(placed: Placed, spot: Spot) -> float:
+    return placed.page.text_start(spot.element) - 0.5 if spot.read else spot.start

@@ -11,7 +11,7 @@ from debye.learning.bitsets import Segments, members
 from debye.learning.columns import ColumnLearner
 from debye.learning.evidence import Found
 from debye.learning.examples import Name
-from debye.learning.framing import Framing, carried_sets, fits_whole_pages, framings, hull_of, may_carry
+from debye.learning.framing import Framing, carried_sets, fits_whole_pages, framings, hull_of, may_carry, reaches_back
 from debye.learning.learned import Learned, score
 from debye.learning.outliers import outlier_verdicts
 from debye.learning.parallel import learn_parallel, share_elements
@@ -76,7 +76,7 @@ class TableLearner:
         promising = []
         for framing in options:
             starts = self._starts(task, framing, {})
-            promise = sum(starts.like.values()) * _discount(framing) - 0.1 * starts.cost
+            promise = sum(starts.like.values()) * self._discount(task, framing) - 0.1 * starts.cost
             promise *= 0.3 ** self._cut_off(task.examples, framing, starts.records) * self._count_fit(task, starts.records)
             one_per_page = len({task.outer.index(start) for start in starts.records.starts}) == len(starts.records)
             if not (may_be_whole and one_per_page):
@@ -105,6 +105,14 @@ class TableLearner:
             return 1.0
         return min(1.0, 1.15 * min(found, self.count) / max(found, self.count)) ** 3
 
+    def _discount(self, task: _Task, framing: Framing) -> float:
+        """The plainer framing wins unless another explains much more."""
+        discount = 1.0 if framing.extent == "element" else _SIBLINGS_DISCOUNT
+        if framing.carried:
+            is_evident = reaches_back(self.site, task.examples, framing)
+            discount *= (0.8 if is_evident else _CARRY_DISCOUNT) * 0.9 ** (len(framing.carried) - 1)
+        return discount
+
     def _cut_off(self, examples: Sequence[Placed], framing: Framing, records: Segments) -> int:
         hulls = (hull_of(self.site, placed, framing.carried) for placed in examples)
         return sum(hull is None or records.index(hull.first) != records.index(hull.last) for hull in hulls)
@@ -128,7 +136,7 @@ class TableLearner:
                     starts, learned = other, relearned
         learned.table = replace(learned.table, extent=framing.extent)
         learned.misses += not task.barred.isdisjoint(set(starts.records.starts).difference(framing.starts))
-        learned.score *= _discount(framing) * self._count_fit(task, starts.records)
+        learned.score *= self._discount(task, framing) * self._count_fit(task, starts.records)
         learned.borderline = borderline_start(self.site, starts, learned)
         return learned
 
@@ -199,11 +207,6 @@ class TableLearner:
             top = apart[-1:] if inner else apart[:1]
             barred.update(*(range(at, site.ends[at]) for at in top))
         return barred
-
-
-def _discount(framing: Framing) -> float:
-    carrying = _CARRY_DISCOUNT * 0.9 ** (len(framing.carried) - 1) if framing.carried else 1.0
-    return carrying * (1.0 if framing.extent == "element" else _SIBLINGS_DISCOUNT)
 
 
 def _whole_bonus(learned: Learned) -> float:

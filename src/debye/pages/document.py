@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from collections.abc import Collection
+from functools import cached_property
+from itertools import count
 
 from debye.pages import grid, plain_text, scripts
 from debye.pages.html import Element, Node, decode, parse_html
@@ -27,10 +29,17 @@ class Document:
             wrap_lines(self.tree, lines)
         if json_paths is None or json_paths:
             scripts.graft(self.tree, json_paths)
-        self.elements = self.tree.select("*")
-        self.position: dict[Node, int] = dict(zip(self.elements, range(len(self.elements)), strict=True))
         self._tables: dict[Element, dict[Element, grid.Cell]] = {}
+        self._cells: dict[Element, grid.Cell] = {}
         self._headings: dict[str, tuple[list[int], list[str]]] = {}
+
+    @cached_property
+    def elements(self) -> list[Element]:
+        return self.tree.select("*")
+
+    @cached_property
+    def position(self) -> dict[Node, int]:
+        return dict(zip(self.elements, count(), strict=False))
 
     def end(self, element: Node) -> int:
         """The position just past the element and everything in it."""
@@ -46,13 +55,16 @@ class Document:
 
     def cell(self, element: Element) -> grid.Cell | None:
         """The table cell that the element is in."""
-        cell = element.closest("td,th")
+        cell = element if element in self._cells else element.closest("td,th")
+        if cell in self._cells:
+            return self._cells[cell]
         table = cell.closest("table") if cell is not None else None
         return None if cell is None or table is None else self.cells(table).get(cell)
 
     def cells(self, table: Element) -> dict[Element, grid.Cell]:
         if table not in self._tables:
             self._tables[table] = grid.lay_out(table)
+            self._cells |= self._tables[table]
         return self._tables[table]
 
     def heading(self, element: Element, selector: str) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from debye.pages.html import Element
 from debye.pages.text import whole_text
 
+_HEADER_ROW = "thead > tr, tr:not(:has(> td))"
 _MAX_COLSPAN = 1000  # as in the HTML standard
 
 
@@ -21,10 +22,6 @@ def span(cell: Element, name: str) -> int:
     return max(1, int(value)) if value.isdecimal() and len(value) < 6 else 1
 
 
-def _children(element: Element, *tags: str) -> list[Element]:
-    return [child for child in element if type(child) is Element and child.tag in tags]
-
-
 def _has_digit(row: Element) -> bool:
     return any(map(str.isdigit, row.text))
 
@@ -33,23 +30,30 @@ def lay_out(table: Element) -> dict[Element, Cell]:
     """The header is the last full row of `th` above a cell, or else the table's first row if it has no digits."""
     cells: dict[Element, Cell] = {}
     headers: dict[int, str] = {}
-    cells_seen = False
-    for group in _children(table, "thead", "tbody", "tfoot"):
-        taken_until: dict[int, int] = {}
-        for number, row in enumerate(_children(group, "tr")):
-            members = _children(row, "td", "th")
-            all_th = all(cell.tag == "th" for cell in members)
-            is_header = len(members) > 1 and (all_th or group.tag == "thead" or not (cells_seen or _has_digit(row)))
-            cells_seen = cells_seen or len(members) > 1
-            column = 1
-            for rank, cell in enumerate(members, 1):
-                while taken_until.get(column, 0) > number:
-                    column += 1
-                covered = range(column, column + min(span(cell, "colspan"), _MAX_COLSPAN))
-                if (rows := span(cell, "rowspan")) > 1:
-                    taken_until |= dict.fromkeys(covered, number + rows)
-                if is_header:
-                    headers |= dict.fromkeys(covered, whole_text(cell))
-                cells[cell] = Cell(column, "" if is_header else headers.get(column, ""), column != rank)
-                column = covered.stop
+    unmerged: list[Cell] = []
+    merged = set(table.select("[colspan], [rowspan]"))
+    taken_until: dict[int, int] = {}
+    group, is_first = None, True
+    for number, row in enumerate(table.select(":scope > * > tr")):
+        if row.parent is not group:
+            group, taken_until = row.parent, {}
+        members = row.select(":scope > td, :scope > th")
+        is_header = len(members) > 1 and (row.matches(_HEADER_ROW) or (is_first and not _has_digit(row)))
+        is_first = is_first and len(members) < 2
+        if not (is_header or taken_until) and merged.isdisjoint(members):
+            unmerged += [Cell(column, headers.get(column, ""), False) for column in range(len(unmerged) + 1, len(members) + 1)]
+            cells.update(zip(members, unmerged, strict=False))
+            continue
+        column = 1
+        for rank, cell in enumerate(members, 1):
+            while taken_until.get(column, 0) > number:
+                column += 1
+            width = min(span(cell, "colspan"), _MAX_COLSPAN) if cell in merged else 1
+            if cell in merged and (rows := span(cell, "rowspan")) > 1:
+                taken_until |= dict.fromkeys(range(column, column + width), number + rows)
+            if is_header:
+                headers |= dict.fromkeys(range(column, column + width), whole_text(cell))
+                unmerged = []
+            cells[cell] = Cell(column, "" if is_header else headers.get(column, ""), column != rank)
+            column += width
     return cells

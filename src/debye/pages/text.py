@@ -1,6 +1,7 @@
 """The text in and around an element, as a reader sees it."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Container, Iterable
 
 from debye.pages.html import Element, Node, Text
 
@@ -14,35 +15,26 @@ _SPECIAL = BLOCKS | UNSEEN
 _ANY_SPECIAL = ",".join(sorted(_SPECIAL))
 # White space to str.split, and unlike a newline it does not occur in markup that is merely wrapped.
 _BREAK = "\u2028"
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
 def _flow(nodes: Iterable[Node]) -> str:
-    """The text of the nodes, with a mark at each line break."""
-    parts: list[str] = []
-    pending: list[Node | None] = [*nodes][::-1]
-    while pending:
-        node = pending.pop()
-        if node is None:
-            parts.append(_BREAK)
-        elif type(node) is Text:
-            parts.append(node.data)
-        elif type(node) is Element and node.tag not in UNSEEN:
-            if node.tag in BLOCKS:
-                parts.append(_BREAK)
-                pending.append(None)
-            pending += reversed(node.children)
-    return "".join(parts)
+    """The text of the nodes, with a mark at each line break. The parser limits how deep this recurses."""
+    text = ""
+    for node in nodes:
+        if type(node) is Text:
+            text += node.data
+        elif type(node) is Element:
+            tag = node.tag
+            if tag not in _SPECIAL:
+                text += _flow(node)
+            elif tag in BLOCKS:
+                text += f"{_BREAK}{_flow(node)}{_BREAK}"
+    return text
 
 
 def _inside(element: Element) -> str:
     return element.text if element.select_one(_ANY_SPECIAL) is None else _flow(element)
-
-
-def _until(nodes: Iterable[Node], stops: Callable[[Element], bool]) -> Iterator[Node]:
-    for node in nodes:
-        if type(node) is Element and stops(node):
-            return
-        yield node
 
 
 def _bare_text(nodes: Iterable[Node]) -> str:
@@ -83,15 +75,22 @@ def next_text(element: Element) -> str:
     return " ".join(text.split())
 
 
+def _following(element: Element, stops: Container[str]) -> str:
+    nodes, tag = [], element.tag
+    for node in element.next_siblings:
+        if type(node) is Element and (node.tag == tag or node.tag in stops):
+            break
+        nodes.append(node)
+    return " ".join(_flow(nodes).split())
+
+
 def rest_of_line(element: Element) -> str:
-    tag = element.tag
-    return " ".join(_flow(_until(element.next_siblings, lambda node: node.tag in BLOCKS or node.tag == tag)).split())
+    return _following(element, BLOCKS)
 
 
 def section(element: Element) -> str:
     """Everything after the element, up to its next sibling of the same tag."""
-    tag = element.tag
-    return " ".join(_flow(_until(element.next_siblings, lambda node: node.tag == tag)).split())
+    return _following(element, ())
 
 
 def first_words(element: Element) -> str:
@@ -100,11 +99,14 @@ def first_words(element: Element) -> str:
 
 def text_before(element: Element) -> str:
     """The nearest earlier words, with any signs between them and the element."""
+    node = element.previous_sibling
+    if type(node) is Text and _LETTER_OR_DIGIT.search(text := node.data):
+        return text
     text = ""
     for node in element.preceding:
         if type(node) is Text and not (data := node.data).isspace() and _is_seen(node):
             text = f"{data} {text}"
-            if any(map(str.isalnum, data)):
+            if _LETTER_OR_DIGIT.search(data):
                 break
     return text
 
@@ -139,3 +141,14 @@ def reader(read: str) -> Callable[[Element], str]:
         return READERS[read]
     name = read[1:]
     return lambda element: " ".join((element.attr(name) or "").split())
+
+
+def read_all(read: str, elements: list[Element]) -> list[str]:
+    """What `reader(read)` gives for each element, without a call for each in the two commonest cases."""
+    if read == "text":
+        texts = [e.text if e.select_one(_ANY_SPECIAL) is None else _flow(e) for e in elements]
+        return list(map(" ".join, map(str.split, texts)))
+    if read in READERS:
+        return list(map(READERS[read], elements))
+    name = read[1:]
+    return list(map(" ".join, map(str.split, [element.attr(name) or "" for element in elements])))

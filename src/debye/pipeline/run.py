@@ -52,7 +52,7 @@ class Run:
             self.pages += 1
             self.empty_pages += not records
             self.records += len(records)
-            self.dropped += dropped
+            self.dropped.update(dropped)
             yield from records
 
     def summary(self) -> str:

@@ -31,6 +31,8 @@ def label(text: str) -> str:
 
 def subject(condition: Condition, read: str) -> tuple[str, str]:
     """Conditions with equal subjects look at the same fact of an element."""
+    if condition.test == "starts" and read == "text":
+        return "opening", ""
     if condition.test in ("contains", "starts", "is"):
         return "text", read
     return condition.test, read if condition.test == "kind" else condition.select
@@ -42,6 +44,8 @@ def observer(document: Document, about: tuple[str, str]) -> Callable[[Element], 
     match fact:
         case "after":
             return lambda element: label(text_before(element).rstrip()[-_LABEL_REACH:])
+        case "opening":
+            return lambda element: f" {first_words(element)[:_LABEL_REACH]}"
         case "before":
             return lambda element: label(text_after(element).lstrip()[:_LABEL_REACH])
         case "inside":

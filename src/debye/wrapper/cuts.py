@@ -1,8 +1,9 @@
 """Cuts: steps that narrow an element's text to a value. Each runs in time linear in the text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import repeat
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -38,6 +39,11 @@ class _Marked(_Step, frozen=True):
                 break
         return found
 
+    def find_in(self, texts: list[str]) -> Iterable[tuple[str, int]]:
+        if abs(self.nth) == 1:
+            return zip(texts, map(str.find if self.nth == 1 else str.rfind, texts, repeat(self.mark)), strict=True)
+        return [(text, self.find(text, 0, len(text))) for text in texts]
+
 
 class After(_Marked, frozen=True):
     def narrow(self, text: str, start: int, end: int) -> list[Span]:
@@ -46,6 +52,10 @@ class After(_Marked, frozen=True):
             return [(start, end)] if self.optional else []
         return [(found if self.inclusive else found + len(self.mark), end)]
 
+    def apply(self, texts: list[str]) -> list[str]:
+        skip = 0 if self.inclusive else len(self.mark)
+        return [text[at + skip :] if at >= 0 else text * self.optional for text, at in self.find_in(texts)]
+
 
 class Before(_Marked, frozen=True):
     def narrow(self, text: str, start: int, end: int) -> list[Span]:
@@ -53,6 +63,10 @@ class Before(_Marked, frozen=True):
         if found < 0:
             return [(start, end)] if self.optional else []
         return [(start, found + len(self.mark) if self.inclusive else found)]
+
+    def apply(self, texts: list[str]) -> list[str]:
+        keep = len(self.mark) if self.inclusive else 0
+        return [text[: at + keep] if at >= 0 else text * self.optional for text, at in self.find_in(texts)]
 
 
 class Words(_Step, frozen=True):
@@ -65,6 +79,12 @@ class Words(_Step, frozen=True):
         words = word_spans(text, start, end)
         first, last = (index - 1 if index > 0 else len(words) + index for index in (self.first, self.last))
         return [(words[first][0], words[last][1])] if 0 <= first <= last < len(words) else []
+
+    def apply(self, texts: list[str]) -> list[str]:
+        if self.first == self.last != 0:
+            index, needed = self.first - (self.first > 0), abs(self.first)
+            return [words[index] if len(words) >= needed else "" for words in map(str.split, texts)]
+        return ["".join(text[a:b] for a, b in self.narrow(text, 0, len(text))) for text in texts]
 
 
 class Match(_Step, frozen=True):
@@ -135,3 +155,14 @@ def cut_spans(cuts: Sequence[Cut], padded: str) -> list[Span]:
 def cut_values(cuts: Sequence[Cut], text: str) -> list[str]:
     padded = pad(text)
     return [value for a, b in cut_spans(cuts, padded) if (value := padded[a:b].strip().replace(" \n ", " "))]
+
+
+def first_values(cuts: Sequence[Cut], texts: list[str]) -> list[str]:
+    """The first of `cut_values` for each text, or "". A whole column is cut a step at a time, which is far quicker."""
+    steps = [cut for cut in cuts if isinstance(cut, After | Before | Words)]
+    if len(steps) < len(cuts):
+        return [next(iter(cut_values(cuts, text)), "") for text in texts]
+    texts = [f" {text} " for text in texts]
+    for step in steps:
+        texts = step.apply(texts)
+    return [text.strip().replace(" \n ", " ") for text in texts]

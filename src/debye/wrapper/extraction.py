@@ -4,28 +4,32 @@ The dissertation assembles records from the order of the values alone, which mov
 a column is optional. Here assembly is cut at the record boundaries.
 """
 
+import sys
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Sequence
+from itertools import compress, repeat
+from operator import le, lt
 from typing import Any, NamedTuple
 
 from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.html import Element
-from debye.pages.text import reader
-from debye.wrapper.cuts import cut_values
 from debye.wrapper.matching import Matcher
-from debye.wrapper.patterns import Column, Pattern, Table
-
-ValuesOf = Callable[[Pattern], Callable[[Element], list[Any]]]
+from debye.wrapper.patterns import Column, Table
+from debye.wrapper.values import PlainValues, Values
 
 
 class Bounds(NamedTuple):
-    """Records as disjoint ranges of element positions, and the index of the outer record that holds each."""
+    """Records as disjoint ranges of element positions, the outer record that holds each, and its first element."""
 
     starts: list[int]
     ends: list[int]
     owners: list[int]
+    elements: Sequence[Element] = ()
+
+
+WHOLE_PAGE = Bounds([0], [sys.maxsize], [0])
+_PLAIN = PlainValues()
 
 
 class Row(NamedTuple):
@@ -58,31 +62,23 @@ class _Filled(NamedTuple):
         return list(rows.values())
 
 
-def plain_values(pattern: Pattern) -> Callable[[Element], list[str]]:
-    read, cuts = reader(pattern.read), pattern.cut
-    if cuts or pattern.read == "lines":
-        return lambda element: cut_values(cuts, read(element))
-    return lambda element: [text] if (text := read(element)) else []
-
-
 class Extraction:
     """One table applied to one page. `dropped` counts the records that lacked each mandatory column."""
 
-    def __init__(self, document: Document, values_of: ValuesOf = plain_values) -> None:
+    def __init__(self, document: Document, values: Values = _PLAIN) -> None:
         self.document = document
-        self.dropped = Counter[str]()
+        self.dropped: dict[str, int] = {}
         self._matcher = Matcher(document)
-        self._values_of = values_of
-        self._page = Bounds([0], [len(document.elements)], [0])
+        self._values = values
 
     def records(self, table: Table) -> list[Record]:
-        filled = self._fill(table, self._page)
+        filled = self._fill(table, WHOLE_PAGE)
         return [filled.records[index] for index in filled.kept]
 
     def rows(self, table: Table) -> list[Row]:
-        return self._fill(table, self._page).rows()
+        return self._fill(table, WHOLE_PAGE).rows()
 
-    def _fill(self, table: Table, outer: Bounds) -> _Filled:
+    def _fill(self, table: Table, outer: Bounds, above: tuple[str, ...] = ()) -> _Filled:
         lists: dict[Column | Table, dict[int, Any]] = {}
         if table.extent == "values":
             bounds, lists = self._zipped(table, outer)
@@ -94,7 +90,7 @@ class Extraction:
         filled: set[int] = set()
         for column in table.columns if records else ():
             if isinstance(column, Table):
-                inner[column.name] = self._fill(column, bounds)
+                inner[column.name] = self._fill(column, bounds, above + column.name)
                 cells = inner[column.name].by_owner()
             elif lists:
                 cells = lists[column]
@@ -102,42 +98,48 @@ class Extraction:
                 cells = self._carried(column, bounds, outer)
             else:
                 cells = self._lists(column, bounds) if column.many else self._singles(column, bounds)
-            if isinstance(column, Table) or not column.carry:
+            if len(filled) < len(records) and (isinstance(column, Table) or not column.carry):
                 filled.update(cells)
             _store(records, column.name, cells)
         kept = sorted(filled)
         for column in table.columns:
             if column.mandatory:
                 complete = [index for index in kept if _holds(records[index], column.name)]
-                self.dropped[".".join(column.name)] += len(kept) - len(complete)
+                if len(complete) < len(kept):
+                    self.dropped[".".join((*above, *column.name))] = len(kept) - len(complete)
                 kept = complete
         return _Filled(bounds, records, kept, inner)
 
     def _bounds(self, table: Table, outer: Bounds) -> Bounds:
         if not table.starts:
-            return Bounds(outer.starts, outer.ends, list(range(len(outer.starts))))
+            return outer if outer is WHOLE_PAGE else Bounds(outer.starts, outer.ends, list(range(len(outer.starts))))
         position, end_of = self.document.position, self.document.end
-        starts, ends, owners = bounds = Bounds([], [], [])
-        parent, parent_end = None, 0
-        for element, _ in self._matcher.union(table.starts):
-            start = position[element]
-            owner = bisect_right(outer.starts, start) - 1
-            if owner < 0 or start >= outer.ends[owner] or (starts and starts[-1] == start):
-                continue
-            if ends and ends[-1] > start:
-                ends[-1] = start
-            end = outer.ends[owner]
-            if table.extent == "element":
-                end = min(end, end_of(element))
-            else:
-                if element.parent is not parent:
-                    parent = element.parent
-                    parent_end = end if parent is None else end_of(parent)
-                end = min(end, parent_end)
-            starts.append(start)
-            ends.append(end)
-            owners.append(owner)
-        return bounds
+        elements = self._matcher.matches(table.starts[0])
+        if len(table.starts) > 1:
+            elements = sorted({e for start in table.starts for e in self._matcher.matches(start)}, key=position.__getitem__)
+        elements, owners = self._deal(elements, outer)
+        starts = list(map(position.__getitem__, elements))
+        if table.extent == "element":
+            ends = list(map(end_of, elements))
+        else:
+            parents = [element.parent or element for element in elements]
+            ends = list(map({parent: end_of(parent) for parent in set(parents)}.__getitem__, parents))
+        ends = list(map(min, ends, [*starts[1:], sys.maxsize], map(outer.ends.__getitem__, owners)))
+        return Bounds(starts, ends, list(owners), elements)
+
+    def _deal(self, elements: list[Element], bounds: Bounds) -> tuple[list[Element], Sequence[int]]:
+        """The elements that are in a record, and the index of each one's record: a range if each record has one."""
+        if bounds is WHOLE_PAGE:
+            return elements, [0] * len(elements)
+        starts, ends, _, openers = bounds
+        if elements is openers:
+            return elements, range(len(starts))
+        positions = list(map(self.document.position.__getitem__, elements))
+        if len(positions) == len(starts) and all(map(le, starts, positions)) and all(map(lt, positions, ends)):
+            return elements, range(len(starts))
+        ranks = list(map(bisect_right, repeat(starts), positions))
+        inside = list(map(lt, positions, map([0, *ends].__getitem__, ranks)))
+        return elements if all(inside) else list(compress(elements, inside)), [rank - 1 for rank in compress(ranks, inside)]
 
     def _zipped(self, table: Table, outer: Bounds) -> tuple[Bounds, dict[Column | Table, dict[int, Any]]]:
         """The nth value of each column in an outer record goes to its nth inner one."""
@@ -148,45 +150,54 @@ class Extraction:
             for column, values in lists.items():
                 cells[column].update(enumerate(values.get(owner, ()), len(bounds.owners)))
             count = max((len(values.get(owner, ())) for values in lists.values()), default=0)
-            for part, value in zip(bounds, (start, start, owner), strict=True):
+            for part, value in zip(bounds[:3], (start, start, owner), strict=True):
                 part.extend([value] * count)
         return bounds, cells
 
     def _singles(self, column: Column, bounds: Bounds) -> dict[int, Any]:
-        position, (starts, ends, _) = self.document.position, bounds
         cells: dict[int, Any] = {}
         for pattern in column.patterns:
-            values_in = self._values_of(pattern)
-            for element in self._matcher.matches(pattern):
-                at = position[element]
-                index = bisect_right(starts, at) - 1
-                if index >= 0 and at < ends[index] and index not in cells and (values := values_in(element)):
-                    cells[index] = values[0]
+            elements, indexes = self._deal(self._matcher.matches(pattern), bounds)
+            # A record's first match nearly always has its value, so the later ones are read only if it has none.
+            if type(indexes) is range:
+                found = dict(enumerate(self._values.first(pattern, elements)))
+            else:
+                firsts = dict(zip(reversed(indexes), reversed(elements), strict=True))
+                found = dict(zip(firsts, self._values.first(pattern, list(firsts.values())), strict=True))
+            if not all(found.values()):
+                rest = [not found[index] for index in indexes]
+                values = self._values.first(pattern, list(compress(elements, rest)))
+                later = [pair for pair in zip(compress(indexes, rest), values, strict=True) if pair[1]]
+                found = {index: value for index, value in found.items() if value} | dict(reversed(later))
+            cells = found | cells if cells else found
         return cells
 
-    def values_by_position(self, column: Column) -> dict[int, list[Any]]:
-        """All values by position. The first pattern that gets something from an element has it."""
-        found: dict[int, list[Any]] = {}
-        readers = {pattern: self._values_of(pattern) for pattern in column.patterns}
-        for element, pattern in self._matcher.union(column.patterns):
-            at = self.document.position[element]
-            if at not in found and (values := readers[pattern](element)):
-                found[at] = values
+    def _found(self, column: Column, bounds: Bounds) -> dict[Element, tuple[int, list[Any]]]:
+        """In page order, each match's record and values. The first pattern that gets something from it has it."""
+        found: dict[Element, tuple[int, list[Any]]] = {}
+        for pattern in column.patterns:
+            elements, indexes = self._deal(self._matcher.matches(pattern), bounds)
+            triples = zip(elements, indexes, self._values.every(pattern, elements), strict=True)
+            found = {element: (index, values) for element, index, values in triples if values} | found
+        if len(column.patterns) > 1:
+            return {element: found[element] for element in sorted(found, key=self.document.position.__getitem__)}
         return found
+
+    def values_by_position(self, column: Column) -> dict[int, list[Any]]:
+        position = self.document.position
+        return {position[element]: values for element, (_, values) in self._found(column, WHOLE_PAGE).items()}
 
     def _lists(self, column: Column, bounds: Bounds) -> dict[int, Any]:
         cells: dict[int, list[Any]] = {}
-        for at, values in self.values_by_position(column).items():
-            index = bisect_right(bounds.starts, at) - 1
-            if index >= 0 and at < bounds.ends[index]:
-                cells.setdefault(index, []).extend(values)
+        for index, values in self._found(column, bounds).values():
+            cells.setdefault(index, []).extend(values)
         return cells
 
     def _carried(self, column: Column, bounds: Bounds, outer: Bounds) -> dict[int, Any]:
         found = self.values_by_position(column)
         positions = list(found)
         cells: dict[int, Any] = {}
-        for index, (start, end, owner) in enumerate(zip(*bounds, strict=True)):
+        for index, (start, end, owner) in enumerate(zip(bounds.starts, bounds.ends, bounds.owners, strict=True)):
             at = carried_from(positions, (start, end), (outer.starts[owner], outer.ends[owner]))
             if at is not None:
                 cells[index] = list(found[at]) if column.many else found[at][0]
@@ -205,7 +216,12 @@ def carried_from(positions: list[int], record: tuple[int, int], outer: tuple[int
 
 def _store(records: list[Record], name: tuple[str, ...], cells: dict[int, Any]) -> None:
     """Of a column's variants, the first that finds something stands."""
-    *outer_names, last = name
+    outer_names, last = name[:-1], name[-1]
+    if not outer_names:
+        for index, value in cells.items():
+            if last not in (record := records[index]):
+                record[last] = value
+        return
     for index, value in cells.items():
         record = records[index]
         for outer_name in outer_names:
@@ -213,8 +229,7 @@ def _store(records: list[Record], name: tuple[str, ...], cells: dict[int, Any]) 
             if type(record) is not dict:
                 break
         else:
-            if last not in record:
-                record[last] = value
+            record.setdefault(last, value)
 
 
 def _holds(record: Any, name: tuple[str, ...]) -> bool:

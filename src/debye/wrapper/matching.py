@@ -27,12 +27,7 @@ class Matcher:
                 facts = list(map(observer(self.document, about), elements))
                 if not number:
                     self._facts[pattern.select, about] = facts
-            elements = list(compress(elements, map(judge(condition), facts)))
+            holds = judge(condition)
+            met = {fact for fact in set(facts) if holds(fact)}
+            elements = list(compress(elements, map(met.__contains__, facts)))
         return elements
-
-    def union(self, patterns: tuple[Pattern, ...]) -> list[tuple[Element, Pattern]]:
-        """The matches of all the patterns in page order."""
-        found = [(element, pattern) for pattern in patterns for element in self.matches(pattern)]
-        if len(patterns) > 1:
-            found.sort(key=lambda match: self.document.position[match[0]])
-        return found

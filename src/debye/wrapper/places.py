@@ -3,12 +3,13 @@
 import html
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Any
 
 from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.html import Element, decode
-from debye.pages.text import OUTSIDE_READERS, reader
+from debye.pages.text import OUTSIDE_READERS, read_all
 from debye.wrapper.cuts import cut_spans, pad
 from debye.wrapper.patterns import Pattern
 
@@ -28,15 +29,15 @@ class Places:
         rows = [] if document.is_html else document.tree.select("body > *")
         self._line_numbers = {row: number for number, row in enumerate(rows, -1)}
 
-    def values_of(self, pattern: Pattern) -> Callable[[Element], list[Record]]:
-        read = reader(pattern.read)
-
-        def values(element: Element) -> list[Record]:
-            padded = pad(read(element))
+    def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
+        found = []
+        for element, padded in zip(elements, map(pad, read_all(pattern.read, elements)), strict=True):
             spans = [(start, end) for start, end in cut_spans(pattern.cut, padded) if padded[start:end].strip()]
-            return [self._placed(element, pattern.read, padded[:start], padded[start:end]) for start, end in spans]
+            found.append([self._placed(element, pattern.read, padded[:a], padded[a:b]) for a, b in spans])
+        return found
 
-        return values
+    def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
+        return [values[0] if values else "" for values in self.every(pattern, elements)]
 
     def _placed(self, element: Element, read: str, before: str, value: str) -> Record:
         start, end, tokens = self._region(element, read)

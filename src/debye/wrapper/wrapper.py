@@ -1,7 +1,6 @@
 """The wrapper that users hold."""
 
 import os
-from collections import Counter
 from collections.abc import Sequence
 from copy import deepcopy
 
@@ -75,8 +74,8 @@ def contents_of(wrapper: Wrapper) -> file.Contents:
     return wrapper._contents
 
 
-def extract_page(contents: file.Contents, page: Page, places: bool = False) -> tuple[list[Record], Counter[str]]:
+def extract_page(contents: file.Contents, page: Page, places: bool = False) -> tuple[list[Record], dict[str, int]]:
     """One page's records, and how many were dropped for lack of each mandatory column."""
     document = Document(page, json_paths=contents.json_paths, lines=contents.lines, places=places)
-    extraction = Extraction(document, Places(document).values_of) if places else Extraction(document)
+    extraction = Extraction(document, Places(document)) if places else Extraction(document)
     return extraction.records(contents.records), extraction.dropped

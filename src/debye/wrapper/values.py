@@ -1,0 +1,28 @@
+"""Reading a pattern's values from the elements that it matched."""
+
+from typing import Any, Protocol
+
+from debye.pages.html import Element
+from debye.pages.text import read_all
+from debye.wrapper.cuts import cut_values, first_values
+from debye.wrapper.patterns import Pattern
+
+
+class Values(Protocol):
+    def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
+        """Each element's first value, or "" if it has none."""
+
+    def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
+        """All the values of each element."""
+
+
+class PlainValues:
+    def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
+        texts = read_all(pattern.read, elements)
+        return first_values(pattern.cut, texts) if pattern.cut or pattern.read == "lines" else texts
+
+    def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
+        texts = read_all(pattern.read, elements)
+        if pattern.cut or pattern.read == "lines":
+            return [cut_values(pattern.cut, text) for text in texts]
+        return [[text] if text else [] for text in texts]
