@@ -34,7 +34,9 @@ LAYOUTS = {
     ),
     "price only in json-ld": lambda b, n: (
         f"<h1>{b['title']}</h1><p class=by>{b['author']}</p><script type='application/ld+json'>"
-        + json.dumps([{"@type": "Shop", "name": "Shop"}, {"@type": "Book", "offers": {"price": b["price"]}}][:: n % 2 * 2 - 1])
+        + json.dumps(
+            [{"@type": "Shop", "name": "Shop"}, {"@type": "Book", "offers": {"price": b["price"]}}][:: n % 2 * 2 - 1]
+        )
         + "</script>"
     ),
     "name and value pairs in json": lambda b, n: (
@@ -72,7 +74,11 @@ def test_key_value_text_whose_spacing_varies():
     pages = [
         debye.Page(each(layout, [book]))
         for layout, book in zip(
-            ["Title  : {title}\nAuthor : {author}\nPrice  : {price}\n", "Price:{price}\nTitle:{title}\nAuthor:{author}\n"] * 2,
+            [
+                "Title  : {title}\nAuthor : {author}\nPrice  : {price}\n",
+                "Price:{price}\nTitle:{title}\nAuthor:{author}\n",
+            ]
+            * 2,
             BOOKS,
             strict=False,
         )

@@ -38,7 +38,8 @@ LAYOUTS = {
     ),
     "first card is selected": lambda books: page(book_list(books).replace('"book"', '"book selected"', 1)),
     "advertisements between": lambda books: page(
-        "<ul>" + '<li class="ad"><h3>Cheap flights</h3><a href="/ad">Book now</a></li>'.join(CARD.format(**b) for b in books)
+        "<ul>"
+        + '<li class="ad"><h3>Cheap flights</h3><a href="/ad">Book now</a></li>'.join(CARD.format(**b) for b in books)
     ),
     "copies in a menu and a script": lambda books: page(
         f"<select>{each('<option>{title}', books)}</select>{book_list(books)}<script>var b = {json.dumps(books)}</script>"
@@ -55,11 +56,11 @@ LAYOUTS = {
     "lines that begin with bare text": lambda books: page(
         f"<div>{each('{author}: <a href=#>{title}</a> {price}<br>', books)}</div>"
     ),
-    "bare blocks of lines": lambda books: page(f"<div>{each('{title}<br>by {author}<br>${price}<br><br>', books)}</div>"),
+    "bare blocks of lines": lambda books: page(
+        f"<div>{each('{title}<br>by {author}<br>${price}<br><br>', books)}</div>"
+    ),
     "preformatted table": lambda books: page(
-        f"<pre>{'Title':22}{'Author':20}Price\n"
-        + each("{title:22}{author:20}{price}\n", books)
-        + "</pre>"
+        f"<pre>{'Title':22}{'Author':20}Price\n" + each("{title:22}{author:20}{price}\n", books) + "</pre>"
     ),
     "sentences": lambda books: page(each("<p>“{title}” was written by {author} and costs {price} euros.</p>", books)),
     "attributes": lambda books: page(
@@ -69,7 +70,10 @@ LAYOUTS = {
         "".join(f"<div class=row>{book_list(books[at : at + 2])}</div>" for at in range(0, len(books), 2))
     ),
     "utility classes": lambda books: page(
-        each('<div class="p-4 md:w-1/2"><p class="text-lg">{title}</p><p class="text-sm">{author}</p><p class="text-sm">{price}</p></div>', books)
+        each(
+            '<div class="p-4 md:w-1/2"><p class="text-lg">{title}</p><p class="text-sm">{author}</p><p class="text-sm">{price}</p></div>',
+            books,
+        )
     ),
     "json-ld": lambda books: page(
         '<script type="application/ld+json">'
@@ -77,7 +81,8 @@ LAYOUTS = {
             {
                 "@type": "ItemList",
                 "items": [
-                    {"name": b["title"], "author": {"name": b["author"]}, "offers": {"price": b["price"]}} for b in books
+                    {"name": b["title"], "author": {"name": b["author"]}, "offers": {"price": b["price"]}}
+                    for b in books
                 ],
             }
         )
@@ -88,7 +93,9 @@ LAYOUTS = {
         + json.dumps({"props": {"menu": [{"title": "Home"}, {"title": "Help"}], "books": books}})
         + "</script>"
     ),
-    "script assignment": lambda books: page(f"<script>window.state = {json.dumps({'found': books})}; start();</script>"),
+    "script assignment": lambda books: page(
+        f"<script>window.state = {json.dumps({'found': books})}; start();</script>"
+    ),
     "fixed-width text": lambda books: debye.Page(
         f"Stock report\n\n{'Title':22}{'Author':20}Price\n{'-' * 47}\n"
         + each("{title:22}{author:20}{price:>6}\n", books)
@@ -99,27 +106,40 @@ LAYOUTS = {
         f"| {'Title':20} | {'Author':18} | Price  |\n|{'-' * 22}|{'-' * 20}|--------|\n"
         + each("| {title:20} | {author:18} | {price:6} |\n", books)
     ),
-    "text with separators": lambda books: debye.Page("title;author;price\n" + each("{title};{author};{price}\n", books)),
+    "text with separators": lambda books: debye.Page(
+        "title;author;price\n" + each("{title};{author};{price}\n", books)
+    ),
     "key: value text": lambda books: debye.Page(
         "Catalogue\n\n" + each("Title: {title}\nShelf: upstairs\nAuthor: {author}\nPrice: {price}\n\n", books)
     ),
-    "indented text": lambda books: debye.Page(each("{title}\n  written by {author}, in stock\n  {price} euros\n", books)),
+    "indented text": lambda books: debye.Page(
+        each("{title}\n  written by {author}, in stock\n  {price} euros\n", books)
+    ),
 }
 
 
 @pytest.mark.parametrize("layout", LAYOUTS.values(), ids=LAYOUTS)
-@pytest.mark.parametrize("shown", [BOOKS[:1], BOOKS[2:3], [BOOKS[3], BOOKS[0], BOOKS[1]]], ids=["first", "third", "three"])
+@pytest.mark.parametrize(
+    "shown", [BOOKS[:1], BOOKS[2:3], [BOOKS[3], BOOKS[0], BOOKS[1]]], ids=["first", "third", "three"]
+)
 def test_layout(layout, shown):
     assert learned_on(layout, shown) == UNSEEN
 
 
 def test_columns_are_found_by_header_when_reordered():
-    reordered = f"<table><tr><th>Price<th>Title<th>Author{each('<tr><td>{price}<td>{title}<td>{author}', UNSEEN)}</table>"
+    reordered = (
+        f"<table><tr><th>Price<th>Title<th>Author{each('<tr><td>{price}<td>{title}<td>{author}', UNSEEN)}</table>"
+    )
     assert debye.learn(table(SEEN), BOOKS[:1]).extract(page(reordered)) == UNSEEN
 
 
 def test_empty_cells_of_a_wide_table_shift_nothing():
-    rows = [["Oslo", "3", "", "3", "7"], ["Bern", "", "4", "4", ""], ["Riga", "5", "6", "1", "2"], ["Rome", "", "", "", "9"]]
+    rows = [
+        ["Oslo", "3", "", "3", "7"],
+        ["Bern", "", "4", "4", ""],
+        ["Riga", "5", "6", "1", "2"],
+        ["Rome", "", "", "", "9"],
+    ]
     grid = page("<table>" + "".join("<tr><td>" + "<td>".join(row) for row in rows))
     expected = [{name: cell for name, cell in zip("tabcd", row, strict=True) if cell} for row in rows]
     assert debye.learn(grid, expected[2]).extract(grid) == expected
@@ -140,7 +160,9 @@ def test_colspan_shifts_nothing():
 
 def test_optional_value_before_the_rest_stays_in_its_record():
     books = [{"badge": "New", **book} if number in (1, 4, 6) else book for number, book in enumerate(BOOKS)]
-    cards = "".join(CARD.format(**book).replace("<h3>", "<em>New</em><h3>" if "badge" in book else "<h3>") for book in books)
+    cards = "".join(
+        CARD.format(**book).replace("<h3>", "<em>New</em><h3>" if "badge" in book else "<h3>") for book in books
+    )
     assert debye.learn(page(cards), books[1]).extract(page(cards)) == books
 
 
@@ -153,7 +175,9 @@ def test_hashed_classes_of_another_build_still_match():
     assert wrapper.extract(layout(UNSEEN, "9zY8x")) == only(UNSEEN, "title", "price")
 
 
-SHELVED = [{"shelf": shelf, **book} for shelf, book in zip(["Sea"] * 3 + ["Travel"] * 2 + ["History"] * 3, BOOKS, strict=True)]
+SHELVED = [
+    {"shelf": shelf, **book} for shelf, book in zip(["Sea"] * 3 + ["Travel"] * 2 + ["History"] * 3, BOOKS, strict=True)
+]
 
 
 def under_headings(books):
@@ -162,7 +186,9 @@ def under_headings(books):
 
 
 def with_ditto_cells(books):
-    rows = [{**b, "shelf": "" if n and books[n - 1]["shelf"] == b["shelf"] else b["shelf"]} for n, b in enumerate(books)]
+    rows = [
+        {**b, "shelf": "" if n and books[n - 1]["shelf"] == b["shelf"] else b["shelf"]} for n, b in enumerate(books)
+    ]
     return page(f"<table>{each('<tr><td>{shelf}<td>{title}<td>{author}<td>{price}', rows)}</table>")
 
 
@@ -171,7 +197,11 @@ def with_row_spans(books):
     for number, book in enumerate(books):
         is_first = not number or books[number - 1]["shelf"] != book["shelf"]
         span = sum(other["shelf"] == book["shelf"] for other in books)
-        rows += "<tr>" + f"<td rowspan={span}>{book['shelf']}" * is_first + "<td>{title}<td>{author}<td>{price}".format(**book)
+        rows += (
+            "<tr>"
+            + f"<td rowspan={span}>{book['shelf']}" * is_first
+            + "<td>{title}<td>{author}<td>{price}".format(**book)
+        )
     return page(f"<table>{rows}</table>")
 
 
@@ -213,7 +243,9 @@ def test_long_text_across_inline_tags_and_blocks():
 
 
 def test_text_of_several_paragraphs_under_a_heading():
-    notes = page("<div><h3>One</h3><p>First part.</p><p>Second part.</p><h3>Two</h3><p>Alone.</p><h3>Three</h3><p>A.</p><p>B.</p><p>C.</p></div>")
+    notes = page(
+        "<div><h3>One</h3><p>First part.</p><p>Second part.</p><h3>Two</h3><p>Alone.</p><h3>Three</h3><p>A.</p><p>B.</p><p>C.</p></div>"
+    )
     assert debye.learn(notes, {"title": "One", "body": "First part. Second part."}).extract(notes) == [
         {"title": "One", "body": "First part. Second part."},
         {"title": "Two", "body": "Alone."},
@@ -224,11 +256,19 @@ def test_text_of_several_paragraphs_under_a_heading():
 def test_placeholder_shown_as_null_is_no_value_in_any_column():
     grid = page("<table><tr><td>Oslo<td>3<td>7<tr><td>Bern<td>n/a<td>2<tr><td>Riga<td>5<td>n/a<tr><td>Rome<td>1<td>8")
     examples = [{"town": "Oslo", "low": "3", "high": "7"}, {"town": "Bern", "low": None, "high": "2"}]
-    assert debye.learn(grid, examples).extract(grid)[1:3] == [{"town": "Bern", "high": "2"}, {"town": "Riga", "low": "5"}]
+    assert debye.learn(grid, examples).extract(grid)[1:3] == [
+        {"town": "Bern", "high": "2"},
+        {"town": "Riga", "low": "5"},
+    ]
 
 
 def test_counted_noun_may_be_singular():
-    posts = page(each("<p><b>{t}</b> <a>share</a> <a>{c}</a></p>", [{"t": "A", "c": "12 comments"}, {"t": "B", "c": "1 comment"}, {"t": "C", "c": "discuss"}]))
+    posts = page(
+        each(
+            "<p><b>{t}</b> <a>share</a> <a>{c}</a></p>",
+            [{"t": "A", "c": "12 comments"}, {"t": "B", "c": "1 comment"}, {"t": "C", "c": "discuss"}],
+        )
+    )
     assert debye.learn(posts, {"title": "A", "replies": "12"}).extract(posts) == [
         {"title": "A", "replies": "12"},
         {"title": "B", "replies": "1"},

@@ -17,11 +17,19 @@ ROW = "<tr><td>{title}<td>{author}<td>{price}"
 LAYOUTS = {
     "sections": lambda s: f"<section><h2>{s['shelf']}</h2>{book_list(s['books'])}</section>",
     "headings": lambda s: f"<h2>{s['shelf']}</h2>{book_list(s['books'])}",
-    "wrapped headings": lambda s: f"<div class=head><h2>{s['shelf']}</h2></div>{each('<p><a>{title}</a> <i>{author}</i> {price}</p>', s['books'])}",
-    "heading rows": lambda s: "<table>" * (s["shelf"] in ("Sea", "History")) + f"<tr><th colspan=3>{s['shelf']}{each(ROW, s['books'])}",
-    "captions": lambda s: f"<table><caption>{s['shelf']}</caption><tr><th>Title<th>Author<th>Price{each(ROW, s['books'])}</table>",
+    "wrapped headings": lambda s: (
+        f"<div class=head><h2>{s['shelf']}</h2></div>{each('<p><a>{title}</a> <i>{author}</i> {price}</p>', s['books'])}"
+    ),
+    "heading rows": lambda s: (
+        "<table>" * (s["shelf"] in ("Sea", "History")) + f"<tr><th colspan=3>{s['shelf']}{each(ROW, s['books'])}"
+    ),
+    "captions": lambda s: (
+        f"<table><caption>{s['shelf']}</caption><tr><th>Title<th>Author<th>Price{each(ROW, s['books'])}</table>"
+    ),
     "label after the items": lambda s: f"<div class=shelf>{book_list(s['books'])}<p>Shelf: {s['shelf']}</p></div>",
-    "items in one text": lambda s: f"<p><b>{s['shelf']}</b> <span>{each('{title} by {author} (${price}); ', s['books'])[:-2]}</span></p>",
+    "items in one text": lambda s: (
+        f"<p><b>{s['shelf']}</b> <span>{each('{title} by {author} (${price}); ', s['books'])[:-2]}</span></p>"
+    ),
     "lines of parallel cells": lambda s: (
         f"<table><tr><th>{s['shelf']}"
         + "".join("<td>" + "<br>".join(book[name] for book in s["books"]) for name in ("title", "author", "price"))
@@ -41,14 +49,20 @@ def test_layout(layout, shown):
 
 def test_groups_in_plain_text():
     def text(shelves):
-        return debye.Page("".join(f"Shelf {s['shelf']}\n" + each("  {title}, by {author}: {price}\n", s["books"]) for s in shelves))
+        return debye.Page(
+            "".join(f"Shelf {s['shelf']}\n" + each("  {title}, by {author}: {price}\n", s["books"]) for s in shelves)
+        )
 
-    assert debye.learn(text(SHELVES[:2]), {"shelf": "Sea", "books": BOOKS[:2]}).extract(text(SHELVES[2:])) == SHELVES[2:]
+    assert (
+        debye.learn(text(SHELVES[:2]), {"shelf": "Sea", "books": BOOKS[:2]}).extract(text(SHELVES[2:])) == SHELVES[2:]
+    )
 
 
 def test_three_levels_marked_only_by_headings():
     floors = [{"floor": "Ground", "shelves": SHELVES[:2]}, {"floor": "Attic", "shelves": SHELVES[2:]}]
-    body = "".join(f"<h1>{floor['floor']}</h1>" + "".join(map(LAYOUTS["headings"], floor["shelves"])) for floor in floors)
+    body = "".join(
+        f"<h1>{floor['floor']}</h1>" + "".join(map(LAYOUTS["headings"], floor["shelves"])) for floor in floors
+    )
     example = {"floor": "Ground", "shelves": [{"shelf": "Sea", "books": BOOKS[:2]}]}
     assert debye.learn(page(body), example).extract(page(body)) == floors
 
@@ -56,7 +70,9 @@ def test_three_levels_marked_only_by_headings():
 def test_sibling_tables_are_told_apart_by_their_labels():
     def method(name, takes, raises):
         parts = [("Takes:", takes), ("Raises:", raises)]
-        lists = "".join(f"<dt>{label}" + "".join(f"<dd><code>{a}</code> - {b}" for a, b in rows) for label, rows in parts if rows)
+        lists = "".join(
+            f"<dt>{label}" + "".join(f"<dd><code>{a}</code> - {b}" for a, b in rows) for label, rows in parts if rows
+        )
         return f"<section><h3>{name}</h3><dl>{lists}</dl></section>"
 
     methods = page(
@@ -71,7 +87,10 @@ def test_sibling_tables_are_told_apart_by_their_labels():
     }
     assert debye.learn(methods, example).extract(methods) == [
         example,
-        {"name": "close", "errors": [{"kind": "ValueError", "when": "if closed"}, {"kind": "Busy", "when": "if in use"}]},
+        {
+            "name": "close",
+            "errors": [{"kind": "ValueError", "when": "if closed"}, {"kind": "Busy", "when": "if in use"}],
+        },
         {"name": "seek", "arguments": [{"word": "offset", "means": "where to"}]},
     ]
 
@@ -82,7 +101,9 @@ def test_several_values_in_one_text():
         "<p><b>Ice</b> <i>by Runa Solberg</i></p>"
         "<p><b>Dikes</b> <i>by Piet van Lune and Sandy Anders</i></p>"
     )
-    assert debye.learn(papers, {"title": "Tides", "authors": ["Ada Quill", "Obi Marsh", "Mei Harrow"]}).extract(papers)[1:] == [
+    assert debye.learn(papers, {"title": "Tides", "authors": ["Ada Quill", "Obi Marsh", "Mei Harrow"]}).extract(papers)[
+        1:
+    ] == [
         {"title": "Ice", "authors": ["Runa Solberg"]},
         {"title": "Dikes", "authors": ["Piet van Lune", "Sandy Anders"]},
     ]
@@ -100,7 +121,9 @@ def test_list_whose_items_differ_in_shape():
 def test_two_items_of_fifty_give_all_fifty():
     tags = [f"tag{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(50)]
     cloud = page(f"<h1>Tags</h1><ul>{''.join(f'<li>{tag}' for tag in tags)}</ul>")
-    assert debye.learn(cloud, {"name": "Tags", "tags": [tags[7], tags[31]]}).extract(cloud) == [{"name": "Tags", "tags": tags}]
+    assert debye.learn(cloud, {"name": "Tags", "tags": [tags[7], tags[31]]}).extract(cloud) == [
+        {"name": "Tags", "tags": tags}
+    ]
 
 
 def test_list_wrapped_over_lines_of_text():

@@ -11,7 +11,18 @@ if TYPE_CHECKING:
     from debye.pages.page import Page
     from debye.wrapper.wrapper import Wrapper, load
 
-__all__ = ["Doubt", "Error", "ExampleError", "OutputError", "Page", "PageError", "Wrapper", "WrapperError", "learn", "load"]
+__all__ = [
+    "Doubt",
+    "Error",
+    "ExampleError",
+    "OutputError",
+    "Page",
+    "PageError",
+    "Wrapper",
+    "WrapperError",
+    "learn",
+    "load",
+]
 
 # Imported on first use, so that `import debye` is instant and extraction never loads the learner.
 _HOMES = {

@@ -13,7 +13,9 @@ from debye.cli.terminal import SOME_SKIPPED, PagesArgument, WrapperArgument, tel
 def extract(
     wrapper: WrapperArgument,
     pages: PagesArgument,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending picks the format.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Its ending picks the format.")
+    ] = None,
     format_name: Annotated[str | None, Option("--format", metavar="NAME", help="jsonl (the default) or json.")] = None,
     places: Annotated[bool, Option("--places", help="Give each value with its place in the source.")] = False,
 ) -> None:

@@ -20,11 +20,15 @@ def learn(
     example: Annotated[
         list[str] | None, Option("--example", "-e", metavar="COLUMN=VALUE", help="One value of a flat example.")
     ] = None,
-    output: Annotated[Path | None, Option("--output", "-o", metavar="WRAPPER", help="Where to save the wrapper.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="WRAPPER", help="Where to save the wrapper.")
+    ] = None,
     reject: Annotated[Path | None, Option(metavar="FILE", help="A file of records that must not come out.")] = None,
     mandatory: Annotated[list[str] | None, Option(metavar="COLUMN", help="Drop records that lack this column.")] = None,
     count: Annotated[int | None, Option(min=1, help="About how many records the first example's page has.")] = None,
-    base: Annotated[Path | None, Option("--from", metavar="WRAPPER", help="Add to what this wrapper was taught.")] = None,
+    base: Annotated[
+        Path | None, Option("--from", metavar="WRAPPER", help="Add to what this wrapper was taught.")
+    ] = None,
 ) -> None:
     """Learn a wrapper from one to three example records, and preview what it extracts.
 

@@ -39,4 +39,6 @@ def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise OutputError(f"Cannot write {os.fspath(path)}: {error.strerror}. Check the folder and its space.") from error
+        raise OutputError(
+            f"Cannot write {os.fspath(path)}: {error.strerror}. Check the folder and its space."
+        ) from error

@@ -30,7 +30,9 @@ def read_json(content: bytes, name: str) -> object:
         return json.loads(content, parse_float=str, parse_int=str, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
-        raise ExampleError(f'{name} is not valid JSON: {error.msg} at {place}. Write it as [{{"title": "Dune"}}].') from error
+        raise ExampleError(
+            f'{name} is not valid JSON: {error.msg} at {place}. Write it as [{{"title": "Dune"}}].'
+        ) from error
     except UnicodeDecodeError as error:
         raise ExampleError(f"{name} is not in UTF-8. Save it again with that encoding.") from error
     except RecursionError as error:

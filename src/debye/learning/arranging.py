@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from debye.learning.examples import Example
-from debye.learning.not_found import not_found
 from debye.learning.placement import Habits, Placed, placements
 from debye.learning.site import Site
 from debye.learning.spots import PageText
@@ -12,12 +11,10 @@ _OPENINGS = 3
 _MARGIN = 3.0
 
 
-def arrangements(site: Site, examples: Sequence[Example], titles: Sequence[str]) -> list[tuple[float, list[Placed]]]:
+def arrangements(
+    site: Site, pages: Sequence[PageText], examples: Sequence[Example]
+) -> list[tuple[float, list[Placed]]]:
     """A few different placements of all the examples with their costs, cheapest first."""
-    pages = [PageText(site, number) for number in range(len(site.pages))]
-    for example, title in zip(examples, titles, strict=True):
-        if not any(all(page.count(value) for _, value in example.leaves()) for page in pages):
-            raise not_found(title, example, pages)
     found: dict[object, tuple[float, list[Placed]]] = {}
     for opening in _distinct(site, placements(examples[0], pages, Habits(site, ()))):
         placed = [opening]

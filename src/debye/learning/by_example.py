@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from debye.learning.doubts import Doubter
 from debye.learning.examples import Name, take_apart
+from debye.learning.learned import Learned
 from debye.learning.lessons import Lessons, gather, on_top_of, with_mandatory
 from debye.learning.placement import Placed
 from debye.learning.replay import rejected_starts, replay
 from debye.learning.sampling import sample
 from debye.learning.site import Site
-from debye.learning.learned import Learned
 from debye.learning.staging import Stage, prepare
 from debye.learning.tables import TableLearner
 from debye.model.errors import ExampleError
@@ -92,6 +92,8 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
     doubter = Doubter(site, rows)
     doubts = [
         *doubter.unreproduced(attempt.placed, lessons.examples),
+        *doubter.inside_words(attempt.placed, lessons.examples),
+        *doubter.idle_rejections(lessons.rejected, stage.pages),
         *(doubter.still_extracted(name, start) for name, start in offenders[:3]),
         *doubter.wavering(learned),
     ]

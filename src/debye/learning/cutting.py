@@ -54,7 +54,9 @@ def gives(cuts: Sequence[Cut], sample: Sample, many: bool) -> bool:
     return all(any(same(value, other) for other in remaining) for value in sample.values)
 
 
-def best_programs(samples: Sequence[Sample], others: Sequence[str], many: bool, name: Name) -> list[tuple[float, Program]]:
+def best_programs(
+    samples: Sequence[Sample], others: Sequence[str], many: bool, name: Name
+) -> list[tuple[float, Program]]:
     """Programs that are right on the first sample and on as many more as can be, best first, with their merit."""
     if not many and all(gives((), sample, many) for sample in samples):
         return [(1.0, NOTHING)]
@@ -161,7 +163,10 @@ def _list_programs(sample: Sample, others: Sequence[str]) -> Iterator[Program]:
     around = [padded[spans[0][1] :], *gaps]
     usual = tuple(mark for mark in _USUAL_SEPARATORS if any(mark in text for text in [*others, *around]))
     usual = tuple(mark for mark in usual if not any(mark in value for value in sample.values))
-    options = {seen: 0.4 * (" " in seen), **{(mark,): 0.05 for mark in usual if (mark,) != seen}}
+    options: dict[tuple[str, ...], float] = {
+        seen: 0.4 * (" " in seen),
+    }
+    options |= {(mark,): 0.05 for mark in usual if (mark,) != seen}
     if seen and not set(usual[:1]) <= set(seen):
         options[(*seen, *usual[:1])] = 0.05
     hulls = [(spans[0][0], spans[-1][1]), (spans[0][0], len(padded) - 1), (1, len(padded) - 1)]
@@ -228,7 +233,9 @@ def _steps(padded: str, span: Span, target: Span) -> Iterator[tuple[Program, Spa
     if padded[target[1] : span[1]].strip():
         yield from _marks_after(padded, span, target)
     if not _reached(padded, span, target):
-        yield from ((step, to) for step, to in _word_steps(padded, span, target) if to[0] == target[0] or to[1] == target[1])
+        yield from (
+            (step, to) for step, to in _word_steps(padded, span, target) if to[0] == target[0] or to[1] == target[1]
+        )
         yield from _shape_steps(padded, span, target)
 
 
@@ -243,7 +250,14 @@ def _marks_before(padded: str, span: Span, target: Span) -> Iterator[tuple[Progr
         at = padded.rindex(sign, floor, target[0])
         yield from _counted(After(sign), -0.01, padded, span, at, (at + 1, span[1]))
     if first := TOKEN.match(padded, target[0], target[1]):
-        yield from _counted(After(first[0], inclusive=True), 0.15 + 0.3 * first[0].isalnum(), padded, span, target[0], (target[0], span[1]))
+        yield from _counted(
+            After(first[0], inclusive=True),
+            0.15 + 0.3 * first[0].isalnum(),
+            padded,
+            span,
+            target[0],
+            (target[0], span[1]),
+        )
 
 
 def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Program, Span]]:
@@ -251,7 +265,9 @@ def _marks_after(padded: str, span: Span, target: Span) -> Iterator[tuple[Progra
         yield from _counted(Before(" \n", optional=True), -0.05, padded, span, target[1], (span[0], target[1]))
         return
     ceiling = min(span[1], target[1] + 60)
-    for token in takewhile(lambda token: token[0] != "\n", [*TOKEN.finditer(padded, target[1], ceiling)][:_MARK_TOKENS]):
+    for token in takewhile(
+        lambda token: token[0] != "\n", [*TOKEN.finditer(padded, target[1], ceiling)][:_MARK_TOKENS]
+    ):
         spaced = token.end() < span[1] and padded[token.end()] == " "
         for end in [token.end() + 1, token.end()] if spaced else [token.end()]:
             # " point" should also find " points", but " - " is a surer mark than " -".

@@ -7,13 +7,12 @@ from debye.learning.examples import Example, Name
 from debye.learning.learned import Learned
 from debye.learning.placement import Placed
 from debye.learning.replay import differences
-from debye.learning.single_values import Trial
+from debye.learning.single_values import CLOSE, Trial
 from debye.learning.site import Site
+from debye.learning.spots import INSIDE_WORD, PageText
 from debye.model.doubts import Doubt
-from debye.model.records import Record, is_table
+from debye.model.records import Record, is_table, texts
 from debye.wrapper.extraction import Row
-
-_CLOSE = 0.2
 
 
 class Doubter:
@@ -34,13 +33,36 @@ class Doubter:
                 )
                 yield Doubt(message=message, column=column, page=page, record=record, choices=(got, shown))
 
+    def inside_words(self, placed: Sequence[Placed], records: Sequence[Record]) -> Iterator[Doubt]:
+        for number, (example, record) in enumerate(zip(placed, records, strict=True), 1):
+            for name, value, spot in example.placed_values():
+                if spot.penalty >= INSIDE_WORD - 1.5 and not spot.read:
+                    page, column = self._page_name(example.page.page), ".".join(name)
+                    message = (
+                        f"Example {number}, column {column!r}: {_spell(value)} is on {page} only as part of "
+                        f"{_spell(self.site.text(spot.element))}. If the whole is meant, give it as the page shows it."
+                    )
+                    yield Doubt(message=message, column=column, page=page, record=record)
+
+    def idle_rejections(self, rejected: Sequence[Record], pages: Sequence[PageText]) -> Iterator[Doubt]:
+        for record in rejected:
+            if not any(all(map(page.count, texts(record))) for page in pages):
+                message = (
+                    f"The rejected record {_spell(record)} is on none of the pages, so it teaches nothing. "
+                    "Copy it from the output."
+                )
+                yield Doubt(message=message, column="", page="", record=record)
+
     def _nearest_differences(self, example: Example, page: int) -> list[tuple[Name, str | None, str | None]]:
         records = [row.record for row in self.pages[page]] or [{}]
         return min((differences(example, record) for record in records), key=len)
 
     def still_extracted(self, name: Name, start: int) -> Doubt:
         page, record = self._record_at(name, start)
-        message = f"The rejected record {_spell(record)} on {page} still comes out: no rule tells it from the examples. Add an example, or make a column mandatory."
+        message = (
+            f"The rejected record {_spell(record)} on {page} still comes out: no rule tells it from the examples. "
+            "Add an example, or make a column mandatory."
+        )
         return Doubt(message=message, column=".".join(name), page=page, record=record)
 
     def wavering(self, learned: Learned, above: Name = ()) -> Iterator[Doubt]:
@@ -56,7 +78,10 @@ class Doubter:
         page, record = self._record_at(name, start)
         table = f"a record of {'.'.join(name)!r}" if name else "a record"
         if is_taken:
-            message = f"On {page}, {_spell(record)} is taken for {table}, but is unlike the examples. Reject it if it is none."
+            message = (
+                f"On {page}, {_spell(record)} is taken for {table}, but is unlike the examples. "
+                "Reject it if it is none."
+            )
         else:
             record = record if name else {}
             text = _spell(self.site.text(start))
@@ -66,7 +91,7 @@ class Doubter:
     def _between(self, learned: Learned, above: Name, name: Name, trials: list[Trial]) -> Doubt | None:
         """The first record on which a rule nearly as good as the best disagrees with the wrapper."""
         cells, column = learned.cells[name], ".".join(above + name)
-        for rival in (trial for trial in trials[1:] if trial.score > trials[0].score - _CLOSE):
+        for rival in (trial for trial in trials[1:] if trial.score > trials[0].score - CLOSE):
             for index in sorted(rival.found.keys() | trials[0].found.keys()):
                 ours, theirs = (found[index].values[0] if index in found else None for found in (cells, rival.found))
                 if ours != theirs:

@@ -50,7 +50,7 @@ class Feature(NamedTuple):
         return site.select(f"{self.ancestor} {tag}" if self.ancestor else css.chain(Step(0, tag), *self.steps))
 
     def negation(self) -> "Feature | None":
-        cost = self.cost + 0.2
+        cost = self.cost + (0.08 if self.role == "name" else 0.2)
         if self.condition:
             return Feature(cost + 0.2 * (self.role == "quote"), 0.0, condition=replace(self.condition, negated=True))
         if self.ancestor:
@@ -145,7 +145,9 @@ def _ancestors(site: Site, line: list[int]) -> Iterator[Feature]:
         if (tag := site.tags[at]) not in tags and tag not in ("html", "tbody"):
             tags.add(tag)
             yield Feature(0.2, 0.3, ancestor=css.name(tag))
-        tests = [test for test in _attribute_tests(site, at, (), "") if test.cost < 0.25 and tag not in ("html", "body")]
+        tests = [
+            test for test in _attribute_tests(site, at, (), "") if test.cost < 0.25 and tag not in ("html", "body")
+        ]
         for test, cost, weight, role in sorted(tests, key=lambda test: test.cost)[:3]:
             yield Feature(cost + 0.06 + 0.003 * level, 0.6 * weight, ancestor=test, role=role)
 
@@ -170,7 +172,9 @@ def _positions(site: Site, line: list[int]) -> Iterator[Feature]:
 
 def _has_shifted_cells(site: Site, cell: int) -> bool:
     table = site.elements[cell].closest("table")
-    return table is not None and any(cell.is_shifted for cell in site.documents[site.page_of(cell)].cells(table).values())
+    return table is not None and any(
+        cell.is_shifted for cell in site.documents[site.page_of(cell)].cells(table).values()
+    )
 
 
 def compound(site: Site, at: int) -> str:
@@ -211,7 +215,9 @@ def _label_feature(condition: Condition, source: str, is_marked: bool, name: Nam
     if kind(text) in ("signs", "number"):
         yield Feature(0.4 + extra, 0.5, condition=condition, role="quote")
     elif (is_marked or naming) and (kind(text) == "words" or len(text) < 12):
-        yield Feature(0.08 - 0.05 * naming + extra, 2.0 + 2 * naming, condition=condition, role="name" if naming else "label")
+        yield Feature(
+            0.08 - 0.05 * naming + extra, 2.0 + 2 * naming, condition=condition, role="name" if naming else "label"
+        )
     else:
         yield Feature(0.3 + extra + 0.02 * text.count(" "), 1.0, condition=condition, role="quote")
 
@@ -232,7 +238,9 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
     seen = set()
     for level, at in enumerate(line[:5]):
         form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())
-        is_own_text = read in ("text", "lines", "first line", "own text") and words == " ".join(first_words(element).split())
+        is_own_text = read in ("text", "lines", "first line", "own text") and words == " ".join(
+            first_words(element).split()
+        )
         is_new = form not in seen
         seen.add(form)
         if at >= floor and is_new and not is_own_text and not (level == 0 and read.startswith("@")):
@@ -250,7 +258,11 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
 
 def _are_twins(site: Site, first: int, second: int) -> bool:
     """Two siblings with the same inner markup are two records, and the words of one do not label the other."""
-    return first != second and site.size(first) > 1 and site.tags[first : site.ends[first]][:4] == site.tags[second : site.ends[second]][:4]
+    return (
+        first != second
+        and site.size(first) > 1
+        and site.tags[first : site.ends[first]][:4] == site.tags[second : site.ends[second]][:4]
+    )
 
 
 def _heads_column(site: Site, at: int) -> bool:

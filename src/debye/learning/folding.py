@@ -3,11 +3,8 @@
 import unicodedata
 from functools import lru_cache
 
-_PLAIN = str.maketrans(
-    {**dict.fromkeys("‘’‚′ʼ", "'"), **dict.fromkeys("“”„″", '"'), **dict.fromkeys("‐‑‒–—−", "-"), "İ": "i"}
-)
 INVISIBLE = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
-_PLAIN.update(dict.fromkeys(map(ord, INVISIBLE)))
+_PLAIN = str.maketrans("‘’‚′ʼ“”„″‐‑‒–—−İ", "'''''\"\"\"\"------i", INVISIBLE)
 
 
 def fold(text: str) -> str:

@@ -90,7 +90,9 @@ def may_carry(site: Site, examples: Sequence[Placed], framing: Framing, to_beat:
     if not is_outside or all(len({spot for spot, _ in found}) < len(found) for found in uses.values()):
         return is_outside
     own_columns = max(len(placed.spots.keys() - framing.carried) for placed in examples)
-    return own_columns > 1 and (reaches_back(site, examples, framing) or _count_alike(site, framing.starts[0]) > to_beat)
+    return own_columns > 1 and (
+        reaches_back(site, examples, framing) or _count_alike(site, framing.starts[0]) > to_beat
+    )
 
 
 def reaches_back(site: Site, examples: Sequence[Placed], framing: Framing) -> bool:
@@ -100,7 +102,9 @@ def reaches_back(site: Site, examples: Sequence[Placed], framing: Framing) -> bo
         anchors = [placed.spots[name][0].anchor for name in framing.carried & placed.spots.keys()]
         if index and anchors and max(anchors) < start and framing.extent == "element":
             before = siblings[index - 1]
-            is_alike = compound(site, before) == compound(site, start) and len(site.children(before)) >= len(site.children(start))
+            is_alike = compound(site, before) == compound(site, start) and len(site.children(before)) >= len(
+                site.children(start)
+            )
             if is_alike and site.tags[start] in ("tr", "li", "line"):
                 return True
     return False
@@ -110,8 +114,12 @@ def _own_frames(site: Site, hull: Hull) -> Iterator[tuple[Extent, int]]:
     yield "element", hull.root
     if hull.first > hull.root and site.tags[hull.root] != "line":
         start = site.child_toward(hull.root, hull.first)
-        within = sum(start <= at <= hull.last and compound(site, at) == compound(site, start) for at in site.children(hull.root))
-        has_more = any(site.tags[at] == site.tags[start] and not start <= at <= hull.last for at in site.children(hull.root))
+        within = sum(
+            start <= at <= hull.last and compound(site, at) == compound(site, start) for at in site.children(hull.root)
+        )
+        has_more = any(
+            site.tags[at] == site.tags[start] and not start <= at <= hull.last for at in site.children(hull.root)
+        )
         if has_more or _count_alike(site, start) > within * _count_alike(site, hull.root):
             yield "siblings", start
 

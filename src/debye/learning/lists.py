@@ -65,7 +65,9 @@ class Lists:
         site, path = self.site, self.site.path(seed.anchor)
         alike = [reading for reading in item if reading.read == seed.read and site.tags[reading.anchor] == path[0]]
         kin = [reading._replace(cost=reading.cost + 0.3 * (site.path(reading.anchor) != path)) for reading in alike]
-        return min((r for r in kin if r.cost < item[0].cost + 0.33 + 0.3 * (r.is_whole)), key=lambda r: r.cost, default=None)
+        return min(
+            (r for r in kin if r.cost < item[0].cost + 0.33 + 0.3 * (r.is_whole)), key=lambda r: r.cost, default=None
+        )
 
     def _seeds(self, items: list[Item]) -> list[Reading]:
         def price(seed: Reading) -> float:
@@ -91,9 +93,15 @@ class Lists:
 
         def describe(at: int) -> list[Feature]:
             name, own = (self.name, samples[at].spans) if at in samples else ((), ())
-            return features_of(site, at, seed.read, name, self.scope.floor(at)) + text_features(candidates.texts[at], own, name)
+            return features_of(site, at, seed.read, name, self.scope.floor(at)) + text_features(
+                candidates.texts[at], own, name
+            )
 
-        unwanted = {*self.barred, *self._other_columns(candidates, cases), *self._strays(candidates, list(samples), describe(seed.anchor))}
+        unwanted = {
+            *self.barred,
+            *self._other_columns(candidates, cases),
+            *self._strays(candidates, list(samples), describe(seed.anchor)),
+        }
         rules, like = learn_repeats(candidates, self.scope, describe, list(samples), unwanted, {})
         matches = members(rules[0].mask)
         covered = [sample for at, sample in samples.items() if rules[0].mask >> at & 1]
@@ -104,14 +112,25 @@ class Lists:
         pattern = replace(to_pattern(candidates, rules[0]), cut=program.cuts)
         found = [Found(at, cut_values(program.cuts, site.text(at, seed.read)), like[at]) for at in matches]
         found = [value for value in found if value.values]
-        done = {at for at, sample in samples.items() if rules[0].mask >> at & 1 and gives(program.cuts, sample, self.many)}
+        done = {
+            at for at, sample in samples.items() if rules[0].mask >> at & 1 and gives(program.cuts, sample, self.many)
+        }
         left = [item for item in items[1:] if not ((kin := self._kin(seed, item)) and kin.anchor in done)]
         filled = len({self.scope.index(value.at) for value in found}) / len(self.scope)
         mistakes = sum(value.at in unwanted and value.at not in samples for value in found)
         homes = {self.scope.index(at) for at in samples}
         unshown = sum(self.scope.index(value.at) in homes and value.at not in samples for value in found)
         mistakes += sum(value.at in samples and value.at not in done for value in found)
-        score = -0.15 * log2(1 + unshown / len(homes)) * self.many + filled - 0.5 * program.cost + merit - rules[0].cost - seed.cost - 0.5 * len(left) ** 0.5 - 2 * bool(mistakes)
+        score = (
+            -0.15 * log2(1 + unshown / len(homes)) * self.many
+            + filled
+            - 0.5 * program.cost
+            + merit
+            - rules[0].cost
+            - seed.cost
+            - 0.5 * len(left) ** 0.5
+            - 2 * bool(mistakes)
+        )
         return Gathering(score, pattern, found, left)
 
     def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> list[int]:
@@ -126,7 +145,7 @@ class Lists:
         return found
 
     def _strays(self, candidates: Candidates, shown: list[int], features: list[Feature]) -> Iterator[int]:
-        """A list may be partial, but what it leaves out follows the items shown or stands among them, under their label."""
+        """What a partial list leaves out stands among the items shown, or follows them under their label."""
         site = self.site
         labels = [f for f in features if f.condition and f.condition.test in ("inside", "under") and f.role != "quote"]
         under = [f.matches(site, candidates.tag, candidates.read).positions for f in labels]
@@ -137,7 +156,9 @@ class Lists:
             paths = set(map(site.path, here))
             yield from (outer for at in here if candidates.read == "text" for outer in site.lineage(at)[1:])
             for at in members(candidates.mask & self.scope.mask_of([home or 0])):
-                if not root <= at < site.ends[root] and (at < root or site.path(at) not in paths or any(at not in label for label in under)):
+                if not root <= at < site.ends[root] and (
+                    at < root or site.path(at) not in paths or any(at not in label for label in under)
+                ):
                     yield at
 
 

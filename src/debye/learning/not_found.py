@@ -12,11 +12,13 @@ _LITTLE_TEXT = 400
 _PIECES_COMPARED = 40
 
 
-def not_found(title: str, example: Example, pages: Sequence[PageText]) -> ExampleError:
+def not_found(title: str, example: Example, pages: Sequence[PageText], is_kept: bool) -> ExampleError:
     leaves = list(example.leaves())
     page = max(pages, key=lambda page: sum(len(value) for _, value in leaves if page.count(value)))
     name, value = next(leaf for leaf in leaves if not page.count(leaf[1]))
     subject = f"{title}, column {'.'.join(name)!r}: {value!r}"
+    if is_kept:
+        return ExampleError(f"{subject} is not on these pages. Add the pages that it was learned from.")
     if elsewhere := next((other for other in pages if other.count(value)), None):
         return ExampleError(
             f"{subject} is on {_name(elsewhere)}, but the rest of the record is on {_name(page)}. "

@@ -58,7 +58,9 @@ def _template_rows(site: Site, rows: Mapping[int, Values]) -> set[int]:
     return repeated if 2 * len(repeated) < len(rows) else set()
 
 
-def _ends_of_table(site: Site, starts: list[int], rows: Mapping[int, Values], oddness: Mapping[int, float]) -> Iterator[int]:
+def _ends_of_table(
+    site: Site, starts: list[int], rows: Mapping[int, Values], oddness: Mapping[int, float]
+) -> Iterator[int]:
     """A first row of words above numbers, and a last row that adds the others up or merges cells."""
     first, last = starts[0], starts[-1]
     if site.tags[first] not in ("tr", "line"):
@@ -67,7 +69,9 @@ def _ends_of_table(site: Site, starts: list[int], rows: Mapping[int, Values], od
         yield from starts
     if len(starts) < _FEWEST:
         return
-    numeric = [n for n in range(len(rows[first])) if all(kind(rows[start][n]) in ("number", "mixed") for start in starts[1:4])]
+    numeric = [
+        n for n in range(len(rows[first])) if all(kind(rows[start][n]) in ("number", "mixed") for start in starts[1:4])
+    ]
     if oddness[first] and numeric and all(kind(rows[first][n]) == "words" for n in numeric):
         yield first
     merges = [start for start in starts if site.elements[start].select_one("[colspan]") is not None]

@@ -38,6 +38,13 @@ class Placed:
             for row in rows:
                 yield from row.all_spots()
 
+    def placed_values(self, above: Name = ()) -> Iterator[tuple[Name, str, Spot]]:
+        for name, spots in self.spots.items():
+            yield from ((above + name, *pair) for pair in zip(self.example.values[name], spots, strict=True))
+        for name, rows in self.tables.items():
+            for row in rows:
+                yield from row.placed_values(above + name)
+
 
 def order_of(spot: Spot) -> tuple[int, int]:
     return spot.anchor, -1 if spot.read else spot.start
@@ -71,7 +78,10 @@ class Habits:
         if spot.read or (start, end) == (spot.start, spot.end):
             return {*marks, (spot.read, path, *names, site.siblings(spot.element)[1])}
         text = page.visible.text
-        before, after = text[max(start, spot.start - _CONTEXT) : spot.start], text[spot.end : min(end, spot.end + _CONTEXT)]
+        before, after = (
+            text[max(start, spot.start - _CONTEXT) : spot.start],
+            text[spot.end : min(end, spot.end + _CONTEXT)],
+        )
         return {*marks, ("before", _DIGITS.sub("9", before)[-5:]), ("after", _DIGITS.sub("9", after)[:7])}
 
     def contradicts(self, option: Placed) -> bool:
@@ -127,7 +137,9 @@ class _Placer:
         placed, hull, taken = Placed(example, self.page), _Hull(self.page.site, pivot), list(taken)
         pivot_name, pivot_value = self.rarest(example, above)
         reserved = self._reserved(example, above, pivot, taken)
-        for name in sorted(example.values, key=lambda name: (above + name != pivot_name, *self._urgency(example, name, above, pivot))):
+        for name in sorted(
+            example.values, key=lambda name: (above + name != pivot_name, *self._urgency(example, name, above, pivot))
+        ):
             spots: list[Spot] = []
             for value in example.values[name]:
                 if (above + name, value) == (pivot_name, pivot_value) and pivot not in spots:
@@ -200,7 +212,9 @@ class _Placer:
         like_siblings = Habits(self.page.site, earlier)
         for option in options:
             option.cost += stray(min(option.all_spots(), key=order_of))
-            option.cost -= 1.5 * sum(like_siblings.agreement(key, self.page, spots[0]) for key, spots in option.spots.items())
+            option.cost -= 1.5 * sum(
+                like_siblings.agreement(key, self.page, spots[0]) for key, spots in option.spots.items()
+            )
         return min(options, key=lambda option: option.cost)
 
 

@@ -79,7 +79,12 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
         return None
     left_over = len(text) - (span[1] - span[0])
     cost += _READER_COSTS.get(read, 0.0) + (_PARTIAL + min(0.15, left_over / 1000) if left_over else 0.0)
-    if not spot.read and anchor < spot.element and read not in OUTSIDE_READERS and not _is_loose_cell(page.site, spot.element):
+    if (
+        not spot.read
+        and anchor < spot.element
+        and read not in OUTSIDE_READERS
+        and not _is_loose_cell(page.site, spot.element)
+    ):
         cost += _ROUNDABOUT * (page.site.text(anchor) != page.site.text(spot.element))
     if left_over and read != "lines" and not spot.read:
         lines = page.site.text(spot.element, "lines")

@@ -1,6 +1,7 @@
 """Learning rules that may match many times: the starts of records, and the items of lists."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
+from math import pow, sqrt
 from typing import NamedTuple
 
 from debye.learning.bitsets import Gains, Segments, members, to_mask
@@ -44,7 +45,9 @@ def learn_repeats(
 
     def resemblance(at: int) -> dict[int, float]:
         strangers = forbidden_mask if at in wanted else wanted_mask
-        return candidates.like_its_kin(candidates.traits(at, describe(at), many=True), at, groups, strangers)
+        return candidates.like_its_kin(
+            candidates.traits(at, describe(at), many=True), at, groups, strangers, at in wanted
+        )
 
     like = resemblance(wanted[0])
     for _ in range(_MODELS):
@@ -68,13 +71,13 @@ def learn_repeats(
         if overruled[at] < 0 < by_element[at] + 0.2:
             features += [negation for feature in describe(at) if (negation := feature.negation())]
     gains = Gains(by_element | overruled)
-    scale = max(1, sum(gain > 0 for gain in by_element.values())) ** 0.3
+    scale = pow(max(1, sum(gain > 0 for gain in by_element.values())), 0.3)
 
     def earns(mask: int) -> float:
         errors = (mask & forbidden_mask).bit_count()
-        penalty = (3 + min(errors, 50) ** 0.5) * scale**2 if errors else 0.0
+        penalty = (3 + sqrt(min(errors, 50))) * scale**2 if errors else 0.0
         if count_fit:
-            penalty += (1 - count_fit(mask)) * (2 + scale**2.4)
+            penalty += (1 - count_fit(mask)) * (2 + pow(scale, 2.4))
         return gains.total(mask) / scale + 0.8 * (mask & wanted_mask).bit_count() - penalty
 
     return Repeats(search(candidates, candidates.priced(features, groups), wanted[0], earns), like)

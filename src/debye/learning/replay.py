@@ -39,7 +39,8 @@ def differences(example: Example, record: Record, above: Name = ()) -> list[tupl
     for name, rows in example.tables.items():
         inner = [row for row in value_at(record, name) or () if isinstance(row, dict)] or [{}]
         for row in rows:
-            found += min((differences(row, other, above + name) for other in inner), key=len)
+            fewest = min((differences(row, other, above + name) for other in inner), key=len)
+            found += fewest
     return found
 
 

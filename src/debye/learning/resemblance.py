@@ -55,7 +55,9 @@ class Candidates:
         """Likenesses of the text itself, which count as evidence although no rule tests them."""
         text = self.texts.get(anchor)
         groups = self.site.outlines(self.tag, self.read) if text else {}
-        return [(groups[look], Feature(0.0, 1.0 if look[0] == "shape" else 0.3)) for look in looks(text)] if text else []
+        return (
+            [(groups[look], Feature(0.0, 1.0 if look[0] == "shape" else 0.3)) for look in looks(text)] if text else []
+        )
 
     def priced(self, features: Sequence[Feature], groups: Segments) -> list[Feature]:
         """A feature that holds in few of the groups is likelier to quote the example than to describe the template."""
@@ -95,9 +97,11 @@ class Candidates:
 
         return self._scores(traits, weigh)
 
-    def like_its_kin(self, traits: Sequence[Trait], anchor: int, groups: Segments, strangers: int) -> dict[int, float]:
+    def like_its_kin(
+        self, traits: Sequence[Trait], anchor: int, groups: Segments, strangers: int, is_wanted: bool
+    ) -> dict[int, float]:
         """A trait counts if the element's kin have it, and the rest do not."""
-        kin = _without(self._kin(traits, anchor, groups), strangers, traits)
+        kin = _without(self._kin(traits, anchor, groups), strangers, traits, 1.0 if is_wanted else -0.1)
         size, rest = kin.bit_count(), max(1, (self.mask & ~kin).bit_count())
         spread = groups.firsts(kin).bit_count()
 
@@ -129,8 +133,11 @@ class Candidates:
         return kin | 1 << anchor
 
 
-def _without(kin: int, strangers: int, traits: Sequence[Trait]) -> int:
-    """Narrow the kin by the weightiest traits that shut the strangers out and keep most others in."""
+def _without(kin: int, strangers: int, traits: Sequence[Trait], breadth: float) -> int:
+    """Narrow the kin by the weightiest traits that shut the strangers out.
+
+    A positive `breadth` favours traits that keep many others in: records are many, and an intruder may be alone.
+    """
     for _ in range(3):
         if not (inside := (kin & strangers).bit_count()):
             break
@@ -138,7 +145,9 @@ def _without(kin: int, strangers: int, traits: Sequence[Trait]) -> int:
         def use(trait: Trait, kin: int = kin, inside: int = inside) -> float:
             kept = kin & trait.matches.mask
             shut_out = 1 - (kept & strangers).bit_count() / inside
-            return float(shut_out**2 * (trait.weight + trait.content) ** 0.5 * ((kept & ~strangers).bit_count() - 0.9))
+            return float(
+                shut_out**2 * (trait.weight + trait.content) ** 0.5 * ((kept & ~strangers).bit_count() - 0.9) ** breadth
+            )
 
         if use(best := max(traits, key=use)) <= 0:
             break

@@ -24,7 +24,9 @@ def sample(pages: Iterable[Page], examples: Sequence[Example]) -> list[Document]
         document = Document(page)
         if len(chosen) >= _FEWEST_PAGES and (len(chosen) >= _MOST_PAGES or size >= _ELEMENT_BUDGET):
             text = fold(document.tree.text + html.unescape(decode(page.content)))
-            held = [example for example in examples if holders[example] < _HOLDERS_PER_EXAMPLE and _holds(text, example)]
+            held = [
+                example for example in examples if holders[example] < _HOLDERS_PER_EXAMPLE and _holds(text, example)
+            ]
             if not held:
                 continue
             holders |= {example: holders[example] + 1 for example in held}

@@ -49,7 +49,9 @@ def search(candidates: Candidates, features: Sequence[Feature], keep: int, earns
 
 def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
     steps = [Step(0, candidates.tag), *(step for feature in rule.features for step in feature.steps)]
-    if any(feature.condition and feature.condition.test in ("after", "before", "contains") for feature in rule.features):
+    if any(
+        feature.condition and feature.condition.test in ("after", "before", "contains") for feature in rule.features
+    ):
         steps += _narrowing(candidates, rule, css.chain(*steps))
     ancestors = [feature.ancestor for feature in rule.features if feature.ancestor]
     tests = [Step(0, test=f":is({ancestor} *)") for ancestor in ancestors]

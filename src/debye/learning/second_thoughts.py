@@ -18,7 +18,9 @@ def better_starts(site: Site, starts: Starts, learned: Learned, examples: Sequen
     if len(columns) < 2 or not starts.runners_up:
         return None
     weights = column_weights([column.name for column in columns], examples)
-    extractions = [(offset, Extraction(document)) for offset, document in zip(site.pages.starts, site.documents, strict=True)]
+    extractions = [
+        (offset, Extraction(document)) for offset, document in zip(site.pages.starts, site.documents, strict=True)
+    ]
     matches = {
         column.name: [offset + at for offset, extraction in extractions for at in extraction.values_by_position(column)]
         for column in columns
@@ -42,5 +44,7 @@ def borderline_start(site: Site, starts: Starts, learned: Learned) -> int | None
     if strangest is not None and starts.like[strangest] < _UNLIKE:
         return strangest
     left_out = {at: like for other in starts.runners_up[:3] for at, like in other.like.items() if at not in starts.like}
-    likely = [at for at, like in left_out.items() if like > _UNLIKE and site.text(at) and starts.records.index(at) is None]
+    likely = [
+        at for at, like in left_out.items() if like > _UNLIKE and site.text(at) and starts.records.index(at) is None
+    ]
     return max(likely, key=left_out.__getitem__, default=None)

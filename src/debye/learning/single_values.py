@@ -1,7 +1,7 @@
 """Learning a column that has one value in a record."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from math import log2
+from math import log2, pow
 from statistics import fmean
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ _WRONG = 6.0
 _FULL_WORTH = 1.4
 _COVERING = 1.2
 _NAMED = 0.3
+CLOSE = 0.2
 
 
 class Trial(NamedTuple):
@@ -47,7 +48,15 @@ class Trial(NamedTuple):
 
 
 class SingleValues:
-    def __init__(self, site: Site, records: Segments, name: Name, cases: Sequence[Case], start_selector: str, taken: Mapping[int, str]) -> None:
+    def __init__(
+        self,
+        site: Site,
+        records: Segments,
+        name: Name,
+        cases: Sequence[Case],
+        start_selector: str,
+        taken: Mapping[int, str],
+    ) -> None:
         """`taken` has, for elements that other columns read, the value that they take from each."""
         self.taken = taken
         self.start_selector = start_selector
@@ -68,7 +77,7 @@ class SingleValues:
             for case in wanted[:3]:
                 for is_dear, seed in self._seeds(case):
                     is_settled = any(trial.right and not _is_constant(trial.found) for trial in trials)
-                    can_win = all(trial.score < _COVERING + _FULL_WORTH - seed.cost for trial in trials)
+                    can_win = all(trial.score < _COVERING + _FULL_WORTH + CLOSE - seed.cost for trial in trials)
                     if can_win and not (is_dear and is_settled):
                         trials += self._trials(case, seed)
                 if any(trial.right == len(wanted) and not trial.wrong for trial in trials):
@@ -86,7 +95,7 @@ class SingleValues:
         return chosen
 
     def _seeds(self, case: Case) -> list[tuple[bool, Reading]]:
-        """Readings to grow a rule from, those of a kind that the other examples have first, and whether each is dear."""
+        """Readings to grow a rule from, cheapest over all the examples first, and whether each is dear."""
         others = [self._readings[other] for other in self.cases if other.values and other is not case]
 
         def price(seed: Reading) -> float:
@@ -105,11 +114,15 @@ class SingleValues:
         return seed.read == other.read and self.site.tags[seed.anchor] == self.site.tags[other.anchor]
 
     def _features(self, reading: Reading) -> list[Feature]:
-        return self._describe(reading.anchor, reading.read, self.name) + text_features(reading.text, [reading.span], self.name)
+        return self._describe(reading.anchor, reading.read, self.name) + text_features(
+            reading.text, [reading.span], self.name
+        )
 
     def _describe(self, at: int, read: str, name: Name) -> list[Feature]:
         start = self.records.floor(at)
-        return features_of(self.site, at, read, name, start) + place_in_record(self.site, at, start, self.start_selector)
+        return features_of(self.site, at, read, name, start) + place_in_record(
+            self.site, at, start, self.start_selector
+        )
 
     def _resemblance(self, candidates: Candidates, anchor: int, features: list[Feature]) -> dict[int, float]:
         if (anchor, candidates.read) not in self._resemblances:
@@ -180,7 +193,7 @@ class SingleValues:
         return Gains(gains), negations if has_absence else []
 
     def _objective(self, gains: Gains, right: dict[Case, list[Reading]]) -> Callable[[int], float]:
-        records, scale = self._open, len(self._open) ** 0.3
+        records, scale = self._open, pow(len(self._open), 0.3)
         checks = [
             (range_mask(*self.records.ranges[case.record]), to_mask([reading.anchor for reading in found]))
             for case, found in right.items()
@@ -201,7 +214,12 @@ class SingleValues:
         return earns
 
     def _finish(
-        self, candidates: Candidates, rule: Rule, seed: Reading, right: dict[Case, list[Reading]], like: dict[int, float]
+        self,
+        candidates: Candidates,
+        rule: Rule,
+        seed: Reading,
+        right: dict[Case, list[Reading]],
+        like: dict[int, float],
     ) -> list[Trial]:
         """Add a cut to the rule, and judge the whole by the values that it gives."""
         site, firsts = self.site, members(self._open.firsts(rule.mask))
@@ -215,7 +233,13 @@ class SingleValues:
         trials = []
         for merit, program in programs[:1]:
             pattern = _without_implied(replace(to_pattern(candidates, rule), cut=program.cuts))
-            cost = -_NAMED * _naming(pattern, self.name) + rule.cost + seed.cost + 0.3 * program.cost + 0.5 * (programs[0][0] - merit)
+            cost = (
+                -_NAMED * _naming(pattern, self.name)
+                + rule.cost
+                + seed.cost
+                + 0.3 * program.cost
+                + 0.5 * (programs[0][0] - merit)
+            )
             trials.append(self._judge(pattern, members(rule.mask), like, cost))
         return trials
 
@@ -270,7 +294,9 @@ def _is_constant(found: Mapping[int, Found]) -> bool:
 
 def _naming(pattern: Pattern, name: Name) -> float:
     marks = [cut.mark for cut in pattern.cut if isinstance(cut, After | Before) and not cut.optional]
-    return named_in(name, " ".join([pattern.select, *marks, *(test.text for test in pattern.where if not test.negated)]))
+    return named_in(
+        name, " ".join([pattern.select, *marks, *(test.text for test in pattern.where if not test.negated)])
+    )
 
 
 def _without_implied(pattern: Pattern) -> Pattern:

@@ -8,9 +8,10 @@ from debye.learning.examples import take_apart
 from debye.learning.features import compound
 from debye.learning.framing import hull_of
 from debye.learning.lessons import Lessons
+from debye.learning.not_found import not_found
 from debye.learning.placement import Placed
 from debye.learning.site import Site
-from debye.learning.spots import Spot
+from debye.learning.spots import PageText, Spot
 from debye.model.errors import ExampleError
 from debye.model.records import texts
 from debye.pages.document import Document
@@ -21,18 +22,22 @@ _FEWEST_LINES = 3
 
 class Stage(NamedTuple):
     site: Site
+    pages: list[PageText]
     options: list[tuple[float, list[Placed]]]
     lines: str
 
 
 def prepare(documents: Sequence[Document], lessons: Lessons) -> Stage:
-    stage, json_paths = None, ()
+    stage = None
+    json_paths: tuple[()] | None = ()
     try:
         stage = _arranged(documents, lessons, "")
     except ExampleError:
         if all(document.tree.select_one("script") is None for document in documents):
             raise
-    if stage is None or any(spot.penalty >= _POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()):
+    if stage is None or any(
+        spot.penalty >= _POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()
+    ):
         stage, json_paths = _arranged([Document(d.page, json_paths=None) for d in documents], lessons, ""), None
     if lines := ", ".join(dict.fromkeys(_unmarked_lines(stage.site, stage.options[0][1]))):
         return _arranged([Document(d.page, json_paths=json_paths, lines=lines) for d in documents], lessons, lines)
@@ -41,8 +46,12 @@ def prepare(documents: Sequence[Document], lessons: Lessons) -> Stage:
 
 def _arranged(documents: Sequence[Document], lessons: Lessons, lines: str) -> Stage:
     site = Site(documents, texts(lessons.examples))
-    titles = [lessons.title(index) for index in range(len(lessons.examples))]
-    return Stage(site, arrangements(site, [take_apart(record) for record in lessons.examples], titles), lines)
+    pages = [PageText(site, number) for number in range(len(documents))]
+    examples = [take_apart(record) for record in lessons.examples]
+    for index, example in enumerate(examples):
+        if not any(all(page.count(value) for _, value in example.leaves()) for page in pages):
+            raise not_found(lessons.title(index), example, pages, is_kept=index < lessons.kept)
+    return Stage(site, pages, arrangements(site, pages, examples), lines)
 
 
 def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
@@ -50,12 +59,19 @@ def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
     for placed in examples:
         for rows in placed.tables.values():
             yield from _unmarked_lines(site, rows)
-        first, hull = min(placed.all_spots(), key=lambda spot: _text_offset(placed, spot)), hull_of(site, placed, frozenset())
+        first, hull = (
+            min(placed.all_spots(), key=lambda spot: _text_offset(placed, spot)),
+            hull_of(site, placed, frozenset()),
+        )
         if hull is None or first.read or site.tags[hull.root] in ("line", "json"):
             continue
         element = site.elements[hull.root]
         is_preformatted = element.closest("pre") is not None
-        breaks = element.text.count("\n") if is_preformatted else sum(site.tags[at] == "br" for at in site.children(hull.root))
+        breaks = (
+            element.text.count("\n")
+            if is_preformatted
+            else sum(site.tags[at] == "br" for at in site.children(hull.root))
+        )
         if breaks + 1 >= _FEWEST_LINES and first.element == hull.root:
             yield " > ".join(compound(site, at) for at in site.lineage(hull.root)[:2][::-1])
 

@@ -56,7 +56,9 @@ def learn_starts(
             described[at] = [feature._replace(cost=feature.cost + 0.2 * bool(feature.condition)) for feature in own]
             described[at] += _content_features(site, at, contents.get(at, []))
             if site.size(at) < 30:
-                described[at] += _wording(site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at])
+                described[at] += _wording(
+                    site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at]
+                )
         return described[at]
 
     wanted = [start for start in dict.fromkeys(framing.starts) if outer.index(start) is not None]
@@ -68,7 +70,9 @@ def learn_starts(
         rule = repeats.rules[0]
         if not patterns and not uncovered(wanted, rule):
             sound = [other for other in repeats.rules[:_RUNNERS_UP] if not uncovered(wanted, other)]
-            sound = [other for other in sound if (other.mask & forbidden).bit_count() <= (rule.mask & forbidden).bit_count()]
+            sound = [
+                other for other in sound if (other.mask & forbidden).bit_count() <= (rule.mask & forbidden).bit_count()
+            ]
             ranked = [
                 Starts(
                     (to_pattern(candidates, other),),
@@ -127,7 +131,9 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         if site.tags[element] in ("line", "cell"):
             # Every line has cells, so only their headers tell lines apart.
             test = f":has({way_in}{'line > ' * (way_in != '> ')}cell{css.attribute('header', '=', header or '')})"
-            yield from [Feature(0.2 + 0.1 * way_in.count("+"), weight, (Step(0, test=test),), role="content")] * bool(header)
+            yield from [Feature(0.2 + 0.1 * way_in.count("+"), weight, (Step(0, test=test),), role="content")] * bool(
+                header
+            )
             continue
         tags = [css.name(site.tags[at]) for at in line]
         ranked = [f"{tag}:nth-child({site.siblings(at)[1] + 1})" for tag, at in zip(tags, line, strict=True)]
@@ -140,7 +146,9 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         if len(line) > 1 and "." in (form := compound(site, element)):
             forms[form if way_in == "> " else f"{way_in}{tags[0]} {form}"] = 0.2
         for form, cost in forms.items():
-            yield Feature(cost + 0.1 * form.count("+"), weight / len(forms), (Step(0, test=f":has({form})"),), role="content")
+            yield Feature(
+                cost + 0.1 * form.count("+"), weight / len(forms), (Step(0, test=f":has({form})"),), role="content"
+            )
 
 
 def _route(site: Site, start: int, element: int) -> tuple[str, list[int]] | None:

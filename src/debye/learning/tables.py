@@ -77,7 +77,9 @@ class TableLearner:
         for framing in options:
             starts = self._starts(task, framing, {})
             promise = sum(starts.like.values()) * self._discount(task, framing) - 0.1 * starts.cost
-            promise *= 0.3 ** self._cut_off(task.examples, framing, starts.records) * self._count_fit(task, starts.records)
+            promise *= 0.3 ** self._cut_off(task.examples, framing, starts.records) * self._count_fit(
+                task, starts.records
+            )
             one_per_page = len({task.outer.index(start) for start in starts.records.starts}) == len(starts.records)
             if not (may_be_whole and one_per_page):
                 promising.append((promise, framing, starts))
@@ -93,7 +95,17 @@ class TableLearner:
             return self._fit(task, (mask & self.site.pages.mask_of([task.examples[0].page.page])).bit_count())
 
         fit = count_fit if self.count and not task.name else None
-        return learn_starts(self.site, task.outer, task.name, task.examples, framing, task.barred, {**verdicts, **dict.fromkeys(sorted(task.suspect), -0.6)}, fit, task.unsaid)
+        return learn_starts(
+            self.site,
+            task.outer,
+            task.name,
+            task.examples,
+            framing,
+            task.barred,
+            {**verdicts, **dict.fromkeys(sorted(task.suspect), -0.6)},
+            fit,
+            task.unsaid,
+        )
 
     def _count_fit(self, task: _Task, records: Segments) -> float:
         page = task.examples[0].page.page
@@ -184,7 +196,9 @@ class TableLearner:
         """In the other records, the parts that hold what the barred parts hold in the examples."""
         site, suspect = self.site, set[int]()
         for name, cells in learned.cells.items():
-            shown = [cells[index].at for placed, index in homes.items() if index in cells and name in placed.example.names]
+            shown = [
+                cells[index].at for placed, index in homes.items() if index in cells and name in placed.example.names
+            ]
             height = min((len(list(takewhile(barred.__contains__, site.lineage(at)))) for at in shown), default=0)
             for found in cells.values() if height else ():
                 if found.resemblance > 0.7:
@@ -199,7 +213,9 @@ class TableLearner:
         site = self.site
         inner = [spot.anchor for row in placed.tables.get(name, ()) for spot in row.all_spots()]
         others = {spot for spots in placed.spots.values() for spot in spots}
-        others.update(spot for key, rows in placed.tables.items() if key != name for row in rows for spot in row.all_spots())
+        others.update(
+            spot for key, rows in placed.tables.items() if key != name for row in rows for spot in row.all_spots()
+        )
         barred: set[int] = set()
         for spot in others:
             apart = [at for at in site.lineage(spot.element) if not any(at <= own < site.ends[at] for own in inner)]

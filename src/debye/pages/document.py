@@ -18,7 +18,9 @@ class Document:
     `lines` selects the elements whose lines become elements.
     """
 
-    def __init__(self, page: Page, *, json_paths: Collection[str] | None = (), lines: str = "", places: bool = False) -> None:
+    def __init__(
+        self, page: Page, *, json_paths: Collection[str] | None = (), lines: str = "", places: bool = False
+    ) -> None:
         self.page = page
         self.is_html = is_html(page)
         markup = page.content if self.is_html else f"<!doctype html>{plain_text.to_markup(decode(page.content))}"

@@ -41,7 +41,9 @@ def lay_out(table: Element) -> dict[Element, Cell]:
         is_header = len(members) > 1 and (row.matches(_HEADER_ROW) or (is_first and not _has_digit(row)))
         is_first = is_first and len(members) < 2
         if not (is_header or taken_until) and merged.isdisjoint(members):
-            unmerged += [Cell(column, headers.get(column, ""), False) for column in range(len(unmerged) + 1, len(members) + 1)]
+            unmerged += [
+                Cell(column, headers.get(column, ""), False) for column in range(len(unmerged) + 1, len(members) + 1)
+            ]
             cells.update(zip(members, unmerged, strict=False))
             continue
         column = 1

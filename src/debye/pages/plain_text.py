@@ -121,7 +121,7 @@ def _header_columns(lines: list[str], number: int, current: list[Span]) -> list[
 
 
 def _named(line: str, columns: list[Span]) -> list[Span]:
-    named = []
+    named: list[Span] = []
     for column in columns:
         name = " ".join(line[column.start : column.end].lower().split()) or f"column {len(named) + 1}"
         taken = any(other.header == name for other in named)

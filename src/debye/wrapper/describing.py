@@ -42,7 +42,8 @@ def describe(table: Table) -> str:
 def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
     starts = " or ".join(map(_elements, table.starts))
     whole = "one record for each outer record" if table.name else "one record for each page"
-    yield f"{indent}{title}: {_EXTENTS[table.extent].format(starts=starts) if starts or table.extent == 'values' else whole}"
+    extent = _EXTENTS[table.extent].format(starts=starts) if starts or table.extent == "values" else whole
+    yield f"{indent}{title}: {extent}"
     for column in table.columns:
         name = ".".join(column.name) + (" (mandatory)" if column.mandatory else "")
         if isinstance(column, Table):

@@ -116,7 +116,9 @@ class Extraction:
         position, end_of = self.document.position, self.document.end
         elements = self._matcher.matches(table.starts[0])
         if len(table.starts) > 1:
-            elements = sorted({e for start in table.starts for e in self._matcher.matches(start)}, key=position.__getitem__)
+            elements = sorted(
+                {e for start in table.starts for e in self._matcher.matches(start)}, key=position.__getitem__
+            )
         elements, owners = self._deal(elements, outer)
         starts = list(map(position.__getitem__, elements))
         if table.extent == "element":
@@ -139,7 +141,9 @@ class Extraction:
             return elements, range(len(starts))
         ranks = list(map(bisect_right, repeat(starts), positions))
         inside = list(map(lt, positions, map([0, *ends].__getitem__, ranks)))
-        return elements if all(inside) else list(compress(elements, inside)), [rank - 1 for rank in compress(ranks, inside)]
+        return elements if all(inside) else list(compress(elements, inside)), [
+            rank - 1 for rank in compress(ranks, inside)
+        ]
 
     def _zipped(self, table: Table, outer: Bounds) -> tuple[Bounds, dict[Column | Table, dict[int, Any]]]:
         """The nth value of each column in an outer record goes to its nth inner one."""

@@ -4,18 +4,21 @@ import html
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from debye.model.records import Record
 from debye.pages.document import Document
-from debye.pages.html import Element, decode
+from debye.pages.html import Element, Node, Text, decode
+from debye.pages.scripts import value_spans
 from debye.pages.text import OUTSIDE_READERS, read_all
 from debye.wrapper.cuts import cut_spans, pad
 from debye.wrapper.patterns import Pattern
 
-_MARKUP = r"""<!--.*?-->|<(script|style)\b.*?</\1\s*>|</?[a-zA-Z](?:"[^"<]*"|'[^'<]*'|[^>])*+>"""
-_IN_ELEMENT = re.compile(rf"(?P<markup>{_MARKUP})|&#?\w+;?|\S".replace(r"\1", r"\2"), re.DOTALL | re.IGNORECASE)
+_MARKUP = r"""<!--.*?-->|<(?P<raw>script|style)\b.*?</(?P=raw)\s*>|</?[a-zA-Z](?:"[^"<]*"|'[^'<]*'|[^>])*+>"""
+_IN_ELEMENT = re.compile(rf"(?P<markup>{_MARKUP})|&#?\w+;?|\S", re.DOTALL | re.IGNORECASE)
 _IN_ATTRIBUTE = re.compile(r"&#?\w+;|\S")
+_UNTAGGED = ("line", "cell", "blank")
 _IN_TEXT = re.compile(r"\S")
 
 
@@ -28,6 +31,8 @@ class Places:
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", self._source))]
         rows = [] if document.is_html else document.tree.select("body > *")
         self._line_numbers = {row: number for number, row in enumerate(rows, -1)}
+        self._signs_before: dict[Node, int] = {}
+        self._json_spans: dict[Element, tuple[int, int]] = {}
 
     def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
         found = []
@@ -41,7 +46,7 @@ class Places:
 
     def _placed(self, element: Element, read: str, before: str, value: str) -> Record:
         start, end, tokens = self._region(element, read)
-        wanted, skipped = "".join(value.split()), len("".join(before.split()))
+        wanted, skipped = "".join(value.split()), len("".join(before.split())) + self._before_line(element, read)
         seen, spans = "", list[tuple[int, int]]()
         for text, span in self._signs(start, end, tokens):
             seen += text
@@ -65,31 +70,46 @@ class Places:
             elif text.strip():
                 yield text, token.span()
 
+    def _before_line(self, element: Element, read: str) -> int:
+        """A line or cell has no tags of its own: how many visible characters come before it in its region."""
+        count, node = 0, element
+        while node.tag in _UNTAGGED and type(parent := node.parent) is Element and node not in self._line_numbers:
+            if node not in self._signs_before:
+                lengths = (len("".join(sibling.text.split())) for sibling in parent)
+                self._signs_before.update(zip(parent, accumulate(lengths, initial=0), strict=False))
+            count, node = count + self._signs_before[node], parent
+        return count + len("".join(element.text.split())) * (node is not element and read in OUTSIDE_READERS)
+
     def _region(self, element: Element, read: str) -> tuple[int, int, re.Pattern[str]]:
         """The stretch of source that holds what is read, and how to take it apart."""
         if not self._document.is_html:
-            return *self._plain_region(element, read), _IN_TEXT
-        in_script = element.closest("script")
-        if in_script is not None:
-            return self._opening(in_script), self._closing(in_script), _IN_TEXT
+            row = element.closest("body > *")
+            return 0 if row is None else self._line_starts[max(0, self._line_numbers[row])], len(self._source), _IN_TEXT
+        if (script := element.closest("script")) is not None:
+            return *self._script_region(script, element), _IN_TEXT
+        if element.tag in _UNTAGGED and (tagged := element.closest(":not(line, cell, blank)")) is not None:
+            return self._opening(tagged), self._closing(tagged), _IN_ELEMENT
         location = element.source_location
         if read.startswith("@") and location is not None and (span := location.attrs.get(read[1:])):
             start = self._source.find("=", span.start_offset, span.end_offset) + 1
-            start += len(re.match(r"\s*[\"']?|", self._source[start : span.end_offset])[0])  # type: ignore[index]
             return start, span.end_offset, _IN_ATTRIBUTE
         if read in OUTSIDE_READERS and type(parent := element.parent) is Element:
             closed = location is not None and location.end_tag is not None
             return self._closing(element) if closed else self._opening(element), self._closing(parent), _IN_ELEMENT
         return self._opening(element), self._closing(element), _IN_ELEMENT
 
-    def _plain_region(self, element: Element, read: str) -> tuple[int, int]:
-        row = element.closest("body > *")
-        start = self._line_starts[self._line_numbers[row]] if row is not None else 0
-        if element.tag == "cell":
-            earlier = "".join("".join(node.text for node in element.previous_siblings).split())
-            signs = _IN_TEXT.finditer(self._source, start)
-            start = next((sign.start() for number, sign in enumerate(signs) if number == len(earlier)), start)
-        return start, len(self._source)
+    def _script_region(self, script: Element, element: Element) -> tuple[int, int]:
+        start, end = self._opening(script), self._closing(script)
+        if element not in self._json_spans:
+            spans = {path: iter(found) for path, found in value_spans(self._source[start:end]).items()}
+            for leaf in script.select("json"):
+                if (
+                    len(leaf)
+                    and type(leaf[0]) is Text
+                    and (span := next(spans.get(leaf.attr("path") or "", iter(())), None))
+                ):
+                    self._json_spans[leaf] = start + span[0], start + span[1]
+        return self._json_spans.get(element, (start, end))
 
     def _opening(self, element: Element) -> int:
         """Where the content starts. An element that the parser implied has no tag, so one near it stands in."""

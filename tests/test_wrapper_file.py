@@ -1,0 +1,82 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import debye
+from tests.sites import BOOKS, book_list, page
+
+STORED = Path(__file__).parent / "stored"
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture
+def saved(tmp_path):
+    debye.learn(page(book_list()), BOOKS[0]).save(tmp_path / "w.json")
+    return tmp_path / "w.json"
+
+
+def test_version_1_still_opens_whole(tmp_path):
+    """The stored file uses every part of the format. It must never be edited."""
+    wrapper = debye.load(STORED / "wrapper-1.json")
+    assert wrapper.extract(STORED / "wrapper-1.html") == json.loads((STORED / "wrapper-1.records.json").read_bytes())
+    wrapper.save(tmp_path / "again.json")
+    assert debye.load(tmp_path / "again.json") == wrapper
+
+
+def test_same_input_gives_the_same_bytes(run, tmp_path):
+    for seed in "123":
+        arguments = ["learn", "demo/pages", "--examples", "demo/examples.json", "-o", tmp_path / seed]
+        assert run(*arguments, cwd=ROOT, env=os.environ | {"PYTHONHASHSEED": seed}).returncode == 0
+    assert len({(tmp_path / seed).read_bytes() for seed in "123"}) == 1
+
+
+def test_file_holds_the_example_and_nothing_else_of_the_page(saved):
+    assert debye.load(saved).examples == BOOKS[:1]
+    assert "Glass Meadow" not in saved.read_text()
+
+
+def test_an_edit_takes_effect(saved):
+    saved.write_text(saved.read_text().replace('"select": "h3"', '"select": "li:first-child h3"'), encoding="utf-8-sig")
+    assert debye.load(saved).extract(page(book_list(BOOKS[:2]))) == [
+        BOOKS[0],
+        {"author": "Ines Kaltenbach", "price": "10.40"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"version": 1', '"version": 99', "format version 99.*Upgrade debye"),
+        ('"version": 1', '"version": "1"', "no valid version"),
+        ('"debye-wrapper"', '"other"', "is not a debye wrapper"),
+        ('"records"', "records", "is damaged: it is not valid JSON"),
+        ('"select": "h3"', '"select": "h3["', "invalid CSS selector"),
+        ('"select": "h3"', '"selct": "h3"', r"unknown field `selct` - at `\$.records.columns\[0\].patterns\[0\]`"),
+        ('"select": "h3"', '"select": "h3", "read": "txt"', "\"read\" is 'txt'"),
+        ('"keep": "after"', '"keep": "eval"', "Invalid value 'eval'"),
+    ],
+)
+def test_damaged_or_newer_file_is_refused(saved, old, new, message):
+    saved.write_text(saved.read_text().replace(old, new))
+    with pytest.raises(debye.WrapperError, match=message):
+        debye.load(saved)
+
+
+def test_describe(saved):
+    assert debye.load(saved).describe().splitlines() == [
+        "scheme: (title: text, author: text, price: text)",
+        "records: a record is each `li.book`",
+        "  title: the text of `h3`",
+        "  author: the text of `span`",
+        '  price: the text of `b`, after " $"',
+    ]
+
+
+def test_grammar_has_all_four_kinds_of_production():
+    lines = debye.load(STORED / "wrapper-1.json").describe(as_grammar=True).splitlines()
+    assert lines[0] == "<records> → <records[]> <records> | <records[]>"
+    assert "<cost> → <cost/1> | <cost/2>" in lines
+    assert "<cost/1[]> → (<cost/1[].size> <cost/1[].price>)Δ" in lines
+    assert "<name> → ⟦the first line of `h3`⟧" in lines
