@@ -35,7 +35,7 @@ def readings_in(scope: Segments, case: Case, item: int, name: Name) -> list[Read
     found = []
     for spot in dict.fromkeys([placed, *others]):
         if spot.penalty <= placed.penalty + 2.5:
-            cost = 0.15 * (spot.penalty - placed.penalty) - 0.35 * naming(case.page, spot, name)
+            cost = 0.15 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, name)
             cost += 0.0 if spot == placed else 0.8 if spot in case.claimed or spot in case.spots else 0.12
             found += [reading._replace(cost=reading.cost + cost) for reading in readings(case.page, spot)]
     return sorted((reading for reading in found if scope.index(reading.anchor) == home), key=lambda r: r.cost)

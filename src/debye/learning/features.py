@@ -233,8 +233,10 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
         cut_short = 0.03 * (start > 0) + 0.002 * count + 0.35 * (label(before) in site.shown)
         yield from _label_feature(Condition("after", before[start:]), before, False, name, 0.02 + cut_short)
     after = " ".join(text_after(element).split())
-    if not is_line and (first := TOKEN.search(after)):
-        yield Feature(0.42, 0.5, condition=Condition("before", first[0]), role="quote")
+    if not is_line and (tokens := [*TOKEN.finditer(after[:30])]):
+        # "(Author" says more than "(".
+        first = tokens[0] if tokens[0][0].isalnum() else tokens[:2][-1]
+        yield Feature(0.42, 0.5, condition=Condition("before", after[: first.end()]), role="quote")
     seen = set()
     for level, at in enumerate(line[:5]):
         form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())

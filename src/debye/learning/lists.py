@@ -17,8 +17,9 @@ from debye.learning.features import Feature, features_of, text_features
 from debye.learning.readings import Reading, readings
 from debye.learning.repeats import learn_repeats
 from debye.learning.resemblance import Candidates
-from debye.learning.search import to_pattern
+from debye.learning.search import Rule, to_pattern
 from debye.learning.site import Site
+from debye.pages.shapes import kind
 from debye.wrapper.cuts import cut_values
 from debye.wrapper.patterns import Pattern
 
@@ -103,6 +104,7 @@ class Lists:
             *self._strays(candidates, list(samples), describe(seed.anchor)),
         }
         rules, like = learn_repeats(candidates, self.scope, describe, list(samples), unwanted, {})
+        rules[0] = self._as_complete(candidates, describe(seed.anchor), rules[0], list(samples))
         matches = members(rules[0].mask)
         covered = [sample for at, sample in samples.items() if rules[0].mask >> at & 1]
         programs = best_programs(covered, [site.text(at, seed.read) for at in matches], self.many, self.name)
@@ -132,6 +134,21 @@ class Lists:
             - 2 * bool(mistakes)
         )
         return Gathering(score, pattern, found, left)
+
+    def _as_complete(self, candidates: Candidates, features: list[Feature], rule: Rule, shown: list[int]) -> Rule:
+        """Narrow the rule to the items shown, if they are most of their lists and share a word or name the rest lack."""
+        homes = self.scope.mask_of(self.scope.index(at) or 0 for at in shown)
+        wanted = rule.mask & to_mask(shown)
+        if not self.many or not 0 < (rule.mask & homes ^ wanted).bit_count() <= 2 * len(shown):
+            return rule
+        filled = self.scope.firsts(rule.mask).bit_count()
+        for feature in sorted(features, key=lambda feature: feature.cost):
+            is_wording = feature.condition is not None and feature.role != "position" and kind(feature.condition.text) == "words"
+            if feature.role in ("name", "label") or is_wording:
+                mask = rule.mask & feature.matches(self.site, candidates.tag, candidates.read).mask
+                if mask & homes == wanted and self.scope.firsts(mask).bit_count() >= max(3, 0.9 * filled):
+                    return rule._replace(mask=mask, features=(*rule.features, feature))
+        return rule
 
     def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> list[int]:
         """Elements that hold other columns' values, and all those of a record that lacks this column."""
