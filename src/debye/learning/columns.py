@@ -7,6 +7,7 @@ from debye.learning.bitsets import Segments
 from debye.learning.evidence import Case, Found
 from debye.learning.examples import Name
 from debye.learning.folding import same
+from debye.learning.learned import strain
 from debye.learning.lists import Lists
 from debye.learning.placement import Placed
 from debye.learning.single_values import SingleValues, Trial
@@ -24,6 +25,7 @@ class LearnedColumn:
     cells: dict[int, Found] = field(default_factory=dict)
     misses: int = 0
     rivals: list[Trial] = field(default_factory=list)
+    strain: float = 0.0
 
 
 @dataclass
@@ -71,7 +73,7 @@ class ColumnLearner:
             trials = learner.learn()
             cells = {index: value for trial in trials for index, value in trial.found.items()}
             column = Column(name, tuple(trial.pattern for trial in trials), carry=self._spans_rows(cells))
-            learned = LearnedColumn(column, cells, rivals=learner.rivals)
+            learned = LearnedColumn(column, cells, rivals=learner.rivals, strain=strain(t.rule_cost for t in trials))
         learned.misses = count_misses(cases, learned.cells)
         return learned
 
@@ -88,7 +90,7 @@ class ColumnLearner:
             if at is not None:
                 cells[index] = found[at]
         column = Column(name, tuple(part.pattern for part in parts), self._is_list(name), carry=True)
-        return LearnedColumn(column, misses=count_misses(self._cases(name), cells))
+        return LearnedColumn(column, misses=count_misses(self._cases(name), cells), strain=strain(p.rule_cost for p in parts))
 
     def _between(self, case: Case) -> range:
         """Where another match would take the place of a carried value."""
@@ -140,7 +142,7 @@ def learn_list(site: Site, records: Segments, name: Name, cases: list[Case]) -> 
     for value in sorted(value for part in parts for value in part.found):
         if (index := records.index(value.at)) is not None:
             cells.setdefault(index, value._replace(values=[])).values.extend(value.values)
-    return LearnedColumn(Column(name, tuple(part.pattern for part in parts), many=True), cells)
+    return LearnedColumn(Column(name, tuple(part.pattern for part in parts), many=True), cells, strain=strain(part.rule_cost for part in parts))
 
 
 def count_misses(cases: list[Case], cells: Mapping[int, Found]) -> int:

@@ -151,7 +151,8 @@ def _with_optional_marks(program: Program, is_needed: bool) -> Iterator[Program]
     marked = [index for index, cut in enumerate(program.cuts) if isinstance(cut, After | Before)]
     for chosen in [*([index] for index in marked), *([marked] if len(marked) > 1 else [])]:
         cuts = [replace(cut, optional=True) if index in chosen else cut for index, cut in enumerate(program.cuts)]
-        yield Program(program.cost + 0.06 * len(chosen), tuple(cuts))
+        is_likely = is_needed or len(program.cuts) == 1
+        yield Program(program.cost + (0.06 if is_likely else 0.3) * len(chosen), tuple(cuts))
 
 
 def _list_programs(sample: Sample, others: Sequence[str]) -> Iterator[Program]:

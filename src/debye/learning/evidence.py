@@ -8,6 +8,7 @@ from debye.learning.examples import Name
 from debye.learning.naming import naming
 from debye.learning.readings import Reading, readings
 from debye.learning.spots import PageText, Spot
+from debye.pages.shapes import kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +33,12 @@ def readings_in(scope: Segments, case: Case, item: int, name: Name) -> list[Read
     placed = case.spots[item]
     home = scope.index(placed.anchor)
     others = [] if home is None else case.page.within(case.values[item], *scope.ranges[home], limit=60)
+    # A number does not run on to a second line, and a few one-record pages may never show what does follow it.
+    ends_with_line = scope is case.page.site.pages and kind(case.values[item]) == "number"
     found = []
     for spot in dict.fromkeys([placed, *others]):
         if spot.penalty <= placed.penalty + 2.5:
             cost = 0.15 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, name)
             cost += 0.0 if spot == placed else 0.8 if spot in case.claimed or spot in case.spots else 0.12
-            found += [reading._replace(cost=reading.cost + cost) for reading in readings(case.page, spot)]
+            found += [reading._replace(cost=reading.cost + cost - 0.1 * (ends_with_line and reading.read == "first line")) for reading in readings(case.page, spot)]
     return sorted((reading for reading in found if scope.index(reading.anchor) == home), key=lambda r: r.cost)

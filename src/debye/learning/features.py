@@ -61,7 +61,7 @@ class Feature(NamedTuple):
 
 
 def features_of(site: Site, at: int, read: str, name: Name, floor: int) -> list[Feature]:
-    """`floor` is where the enclosing record starts: a label before it is not this element's."""
+    """`floor` is where the enclosing record starts: a label before it, or its own rank, says nothing of this element."""
     line = site.lineage(at)
     found = [*_paths(site, line), *_ancestors(site, line)]
     for level, step in enumerate(line[:_LEVELS]):
@@ -69,7 +69,8 @@ def features_of(site: Site, at: int, read: str, name: Name, floor: int) -> list[
             steps = (Step(level, test=test),)
             found.append(Feature(cost + _LEVEL_COST * level, weight * 0.85**level, steps, role=role))
     if site.tags[at] != "json":
-        found += [*_positions(site, line), *_neighbours(site, line), *_cell_features(site, at, name)]
+        own = [step for step in line if step > floor and site.parents[step] >= floor]
+        found += [*_positions(site, own), *_neighbours(site, line[: max(1, len(own))]), *_cell_features(site, at, name)]
         found += [feature for feature in _labels(site, line, read, name, floor) if not _quotes_value(site, feature)]
     return found
 
@@ -212,7 +213,7 @@ def _label_feature(condition: Condition, source: str, is_marked: bool, name: Nam
         return
     naming = named_in(name, text) if name else 0.0
     is_marked = source.rstrip().endswith((":", "：")) or (is_marked and ":" not in source)
-    if kind(text) in ("signs", "number"):
+    if kind(text) in ("signs", "number") or (len(text) == 1 and text.isascii()):
         yield Feature(0.4 + extra, 0.5, condition=condition, role="quote")
     elif (is_marked or naming) and (kind(text) == "words" or len(text) < 12):
         yield Feature(
@@ -227,16 +228,19 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
     # The end of the line above is seldom a label, and the start of the one below still less.
     is_line = site.tags[line[0]] == "line"
     before = " ".join(text_before(element).split())
-    before = "" if is_line and not before.endswith(":") else before
+    opens_record = floor in line[:-1] and first_words(site.elements[floor]) == first_words(element)
+    before = "" if opens_record or (is_line and not before.endswith(":")) else before
     starts = [token.start() for token in TOKEN.finditer(before.rstrip(": ："))]
     for count, start in enumerate(dict.fromkeys([*starts[:-5:-1], *starts[:1]])):
-        cut_short = 0.03 * (start > 0) + 0.002 * count + 0.35 * (label(before) in site.shown)
-        yield from _label_feature(Condition("after", before[start:]), before, False, name, 0.02 + cut_short)
+        extra = 0.02 + 0.03 * (start > 0) + 0.002 * count
+        for feature in _label_feature(Condition("after", before[start:]), before, False, name, extra):
+            yield _unless_data(site, feature, before)
     after = " ".join(text_after(element).split())
     if not is_line and (tokens := [*TOKEN.finditer(after[:30])]):
         # "(Author" says more than "(".
         first = tokens[0] if tokens[0][0].isalnum() else tokens[:2][-1]
-        yield Feature(0.42, 0.5, condition=Condition("before", after[: first.end()]), role="quote")
+        feature = Feature(0.42, 0.5, condition=Condition("before", after[: first.end()]), role="quote")
+        yield _unless_data(site, feature, after)
     seen = set()
     for level, at in enumerate(line[:5]):
         form, words = compound(site, at), " ".join(first_words(site.elements[at]).split())
@@ -256,6 +260,11 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
         condition = Condition("under", words, form)
         if site.fact(line[0], condition) == label(words):
             yield from _label_feature(condition, words, site.tags[heading] in _HEADINGS, name, 0.08)
+
+
+def _unless_data(site: Site, feature: Feature, neighbour: str) -> Feature:
+    """Words from a neighbour that is another column's value are a last resort."""
+    return feature._replace(cost=feature.cost + 0.4, weight=0.1) if label(neighbour) in site.shown else feature
 
 
 def _are_twins(site: Site, first: int, second: int) -> bool:

@@ -68,6 +68,15 @@ def framings(site: Site, examples: Sequence[Placed], carried: frozenset[Name]) -
     return list(dict.fromkeys(even or found))
 
 
+def onward_framing(site: Site, examples: Sequence[Placed]) -> list[Framing]:
+    """Each record runs from its first value to the next one's, whatever the markup between them."""
+    firsts = [min(placed.all_spots(), key=order_of) for placed in examples]
+    hulls = [hull for placed in examples if (hull := hull_of(site, placed, frozenset()))]
+    starts = tuple(spot.anchor for spot in firsts)
+    repeats = len(site.select(compound(site, starts[0])).positions) > len(site.pages)
+    return [Framing(starts, "onward", frozenset())] if repeats and _are_apart(starts, hulls, examples) else []
+
+
 def fits_whole_pages(examples: Sequence[Placed]) -> bool:
     """Whether each example could be a whole page: no two that differ share one."""
     return not any(a.page is b.page and _differ(a, b) for a, b in combinations(examples, 2))

@@ -1,7 +1,8 @@
 """A learned table with what it finds on the sample, and how good that is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from math import pow
 
 from debye.learning.bitsets import Segments
 from debye.learning.evidence import Found
@@ -11,6 +12,7 @@ from debye.learning.single_values import Trial
 from debye.wrapper.patterns import Table
 
 _PER_MISS = 0.3
+_PLAIN_RULE = 0.45
 
 
 @dataclass
@@ -22,16 +24,23 @@ class Learned:
     cells: dict[Name, dict[int, Found]] = field(default_factory=dict)
     misses: int = 0
     score: float = 0.0
+    strain: float = 0.0
     rivals: dict[Name, list[Trial]] = field(default_factory=dict)
     inner: dict[Name, "Learned"] = field(default_factory=dict)
     borderline: int | None = None
 
     @property
     def rank(self) -> float:
-        return (max(0.0, self.score) + 0.1) * _PER_MISS ** min(self.misses, 100)
+        return (max(0.0, self.score) + 0.1) * pow(_PER_MISS, min(self.misses + 0.5 * self.strain, 100))
 
     def filled(self) -> list[int]:
         return sorted({index for cells in self.cells.values() for index in cells})
+
+
+def strain(rule_costs: Iterable[float]) -> float:
+    """How contrived rules are. Any framing can fit the examples with enough of them, but the right one needs few."""
+    costs = list(rule_costs)
+    return sum(max(0.0, cost - _PLAIN_RULE) for cost in costs) + 0.3 * len(costs[1:])
 
 
 def column_weights(names: Sequence[Name], examples: Sequence[Placed]) -> dict[Name, float]:

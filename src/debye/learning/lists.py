@@ -32,6 +32,7 @@ class Gathering(NamedTuple):
     pattern: Pattern
     found: list[Found]
     left: list[Item]
+    rule_cost: float
 
 
 class Lists:
@@ -123,7 +124,9 @@ class Lists:
         homes = {self.scope.index(at) for at in samples}
         unshown = sum(self.scope.index(value.at) in homes and value.at not in samples for value in found)
         mistakes += sum(value.at in samples and value.at not in done for value in found)
+        resemblance = fmean([value.resemblance for value in found] or [0.0])
         score = (
+            resemblance +
             -0.15 * log2(1 + unshown / len(homes)) * self.many
             + filled
             - 0.5 * program.cost
@@ -133,7 +136,7 @@ class Lists:
             - 0.5 * len(left) ** 0.5
             - 2 * bool(mistakes)
         )
-        return Gathering(score, pattern, found, left)
+        return Gathering(score, pattern, found, left, rules[0].cost)
 
     def _as_complete(self, candidates: Candidates, features: list[Feature], rule: Rule, shown: list[int]) -> Rule:
         """Narrow the rule to the items shown, if they are most of their lists and share a word or name the rest lack."""

@@ -36,7 +36,7 @@ def outlier_verdicts(
 
 def _oddness(rows: Mapping[int, Values], example_starts: Collection[int]) -> dict[int, float]:
     """The share of the usually filled columns in which a row is empty, or has a kind of text that is rare there."""
-    kinds = {start: tuple(value and kind(value) for value in row) for start, row in rows.items()}
+    kinds = {start: tuple(value and _sort_of(value) for value in row) for start, row in rows.items()}
     shown = [kinds[start] for start in example_starts if start in kinds]
     tallies = [Counter(column) for column in zip(*kinds.values(), strict=True)]
     rare = max(1.0, _RARE * len(rows))
@@ -47,6 +47,11 @@ def _oddness(rows: Mapping[int, Values], example_starts: Collection[int]) -> dic
         return tallies[number][found] <= rare and (is_uniform or not found) and all(s[number] != found for s in shown)
 
     return {start: sum(is_odd(n, row[n]) for n in steady) / max(2, len(steady)) for start, row in kinds.items()}
+
+
+def _sort_of(value: str) -> str:
+    """A title with a year in it is still words."""
+    return "figures" if 4 * sum(map(str.isdigit, value)) > sum(map(str.isalpha, value)) and len(value) < 30 else "words"
 
 
 def _template_rows(site: Site, rows: Mapping[int, Values]) -> set[int]:

@@ -10,13 +10,13 @@ from debye.pages.text import BLOCKS, OUTSIDE_READERS
 _READER_COSTS = {
     "text": 0.0,
     "first line": 0.08,
-    "own text": 0.06,
+    "own text": 0.13,
     "lines": 0.1,
-    "next text": 0.07,
+    "next text": 0.12,
     "rest of line": 0.05,
     "section": 0.15,
 }
-_PARTIAL = 0.35
+_PARTIAL = 0.45
 _ANCESTORS_TRIED = 2
 # For reading more than is needed: an outer element's text, or several lines run together.
 _ROUNDABOUT = 0.25
@@ -54,7 +54,7 @@ def readings(page: PageText, spot: Spot) -> list[Reading]:
         for level, (inner, outer) in enumerate(zip(line := site.lineage(spot.element), line[1:], strict=False), 1):
             if level > _ANCESTORS_TRIED or (site.tags[inner] in BLOCKS and site.size(outer) > site.size(inner) + 1):
                 break
-            options += [(outer, "text", 0.03 * level), (outer, "first line", 0.03 * level)]
+            options += [(outer, "text", 0.07 * level), (outer, "first line", 0.07 * level)]
             siblings, index = site.siblings(inner)
             if index:
                 options.append((siblings[index - 1], "rest of line", 0.1 * level))
@@ -85,7 +85,7 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
         and read not in OUTSIDE_READERS
         and not _is_loose_cell(page.site, spot.element)
     ):
-        cost += _ROUNDABOUT * (page.site.text(anchor) != page.site.text(spot.element))
+        cost += _ROUNDABOUT * (text != page.site.text(spot.element))
     if left_over and read != "lines" and not spot.read:
         lines = page.site.text(spot.element, "lines")
         is_in_one_line = "\n" in lines and text[span[0] : span[1]] in lines

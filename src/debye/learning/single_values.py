@@ -1,5 +1,6 @@
 """Learning a column that has one value in a record."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log2, pow
 from statistics import fmean
@@ -45,6 +46,7 @@ class Trial(NamedTuple):
     found: dict[int, Found]
     right: int
     wrong: tuple[Case, ...]
+    rule_cost: float = 0.0
 
 
 class SingleValues:
@@ -153,7 +155,8 @@ class SingleValues:
         rules = search(candidates, features + negations, seed.anchor, self._objective(gains, right))
         for rule in self._distinct(rules):
             trials = self._finish(candidates, rule, seed, right, like)
-            yield from trials
+            # A runner-up has already lost on resemblance, and its values alone must not overturn that.
+            yield from (trial._replace(score=trial.score - 0.1 * (rule is not rules[0])) for trial in trials)
             if trials and trials[0].wrong and case not in trials[0].wrong:
                 # No cut suits those examples too, so this pattern must keep out of them.
                 apart = {other: [] if other in trials[0].wrong else found for other, found in right.items()}
@@ -174,17 +177,19 @@ class SingleValues:
         accepted = {reading.anchor for case in right for reading in self._readings.get(case, ())}
         inside = self.records.mask_of(case.record for case in right)
         rejected = [at for at in members(inside & candidates.mask) if at not in accepted]
-        unlike = [dict.fromkeys(like, _THRESHOLD)]
+        # Where nothing else in the examples could be mistaken for the value, a fainter likeness will do.
+        threshold = min(_THRESHOLD, max([0.27, *(like[at] + 0.15 for at in rejected)]))
+        unlike = [dict.fromkeys(like, threshold)]
         negations: list[Feature] = []
         has_absence = not all(right.values())
-        is_unclear = any(_THRESHOLD < score < 0.85 for score in like.values())
+        is_unclear = any(threshold < score < 0.85 for score in like.values())
         for at in sorted(rejected, key=lambda at: -like[at])[:_RIVALS]:
             if like[at] > _THRESHOLD - 0.15 and (has_absence or is_unclear):
                 features = self._describe(at, candidates.read, ()) + text_features(candidates.texts[at], (), ())
                 unlike.append(self._resemblance(candidates, at, features))
                 negations += [negation for feature in features if (negation := feature.negation())]
         bar = highest(unlike)
-        gains = {at: min(score - _THRESHOLD, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
+        gains = {at: min(score - threshold, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
         gains |= {at: -0.4 for at, value in self.taken.items() if at in gains and value == candidates.texts[at]}
         absences = self.records.mask_of(case.record for case in self.cases if not case.values)
         for at in members(absences & candidates.mask):
@@ -240,12 +245,12 @@ class SingleValues:
                 + 0.3 * program.cost
                 + 0.5 * (programs[0][0] - merit)
             )
-            trials.append(self._judge(pattern, members(rule.mask), like, cost))
+            trials.append(self._judge(pattern, members(rule.mask), like, cost)._replace(rule_cost=rule.cost))
         return trials
 
     def _worth(self, value: Found, is_cut: bool) -> float:
         """From -1 to 1. A whole text may be of any kind, but a cut that gives words for numbers has gone astray."""
-        text, trust = value.values[0], min(1.0, 5 * (value.resemblance - _THRESHOLD + 0.1))
+        text, trust = value.values[0], min(1.0, 2.2 * (value.resemblance - _THRESHOLD + 0.17))
         if text in self.taken.get(value.at, ""):
             return -abs(trust)
         if is_cut and all((kind(text) == "words") != (kind(known) == "words") for known in self._values):
@@ -289,7 +294,7 @@ def _with_consensus(trials: list[Trial]) -> list[Trial]:
 
 def _is_constant(found: Mapping[int, Found]) -> bool:
     """A value that never changes is more likely part of the template."""
-    return len(found) > 2 and len({value.values[0] for value in found.values()}) == 1
+    return len(found) > 2 and Counter(value.values[0] for value in found.values()).most_common(1)[0][1] > 0.7 * len(found)
 
 
 def _naming(pattern: Pattern, name: Name) -> float:

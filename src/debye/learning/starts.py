@@ -98,7 +98,8 @@ def segments(site: Site, outer: Segments, starts: list[int], extent: Extent) -> 
         owner = outer.index(start)
         if owner is not None:
             limit = site.parents[start] if extent == "siblings" and site.parents[start] >= 0 else start
-            ranges.append((start, min(following, outer.ranges[owner][1], site.ends[limit])))
+            end = following if extent == "onward" else site.ends[limit]
+            ranges.append((start, min(following, outer.ranges[owner][1], end)))
     return Segments(ranges)
 
 
@@ -116,7 +117,8 @@ def _wording(site: Site, at: int, examples: list[Placed]) -> list[Feature]:
     values = [value for placed in examples for _, value in placed.example.leaves() if value in text]
     spans = sorted((text.find(value) + 1, text.find(value) + 1 + len(value)) for value in values)
     features = text_features(text, spans, ()) if text else []
-    return [feature._replace(cost=feature.cost + 0.15, weight=feature.weight / 2) for feature in features]
+    damping = 0.5 if site.tags[at] == "line" else 0.2
+    return [feature._replace(cost=feature.cost + 0.1, weight=feature.weight * damping) for feature in features]
 
 
 def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[Feature]:

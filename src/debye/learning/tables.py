@@ -11,8 +11,8 @@ from debye.learning.bitsets import Segments, members
 from debye.learning.columns import ColumnLearner
 from debye.learning.evidence import Found
 from debye.learning.examples import Name
-from debye.learning.framing import Framing, carried_sets, fits_whole_pages, framings, hull_of, may_carry, reaches_back
-from debye.learning.learned import Learned, score
+from debye.learning.framing import Framing, carried_sets, fits_whole_pages, framings, hull_of, may_carry, onward_framing, reaches_back
+from debye.learning.learned import Learned, score, strain
 from debye.learning.outliers import outlier_verdicts
 from debye.learning.parallel import learn_parallel, share_elements
 from debye.learning.placeholders import without_placeholders
@@ -23,8 +23,10 @@ from debye.learning.starts import Starts, learn_starts
 from debye.wrapper.patterns import Column, Table
 
 _FRAMINGS_TRIED = 3
+# Any stretch can be made a run of siblings by a contrived enough rule, so the dearer ones are discounted.
+_PLAIN_START = 0.35
 _CARRY_DISCOUNT = 0.55
-_SIBLINGS_DISCOUNT = 0.75
+_EXTENT_DISCOUNTS = {"element": 1.0, "siblings": 0.75, "onward": 0.5}
 
 
 class _Task(NamedTuple):
@@ -66,6 +68,9 @@ class TableLearner:
         if (may_be_whole and not is_beaten) or not tried:
             tried.append(self._learn_whole(task))
         plain = max(tried, key=lambda table: table.rank)
+        if plain.misses or (plain.inner and (plain.strain > 1 or len(plain.records) <= len(outer))):
+            tried += self._try(task, onward_framing(site, examples), may_be_whole, plain)
+            plain = max(tried, key=lambda table: table.rank)
         carrying = [framing for carried in carried_sets(examples) for framing in framings(site, examples, carried)]
         to_beat = len(plain.records) / _CARRY_DISCOUNT
         tried += self._try(task, [f for f in carrying if may_carry(site, examples, f, to_beat)], may_be_whole, plain)
@@ -85,7 +90,7 @@ class TableLearner:
                 promising.append((promise, framing, starts))
         tried: list[Learned] = []
         for promise, framing, starts in sorted(promising, key=lambda option: -option[0])[:_FRAMINGS_TRIED]:
-            settled = [learned for learned in [*tried, rival] if learned and not learned.misses]
+            settled = [learned for learned in [*tried, rival] if learned and not learned.misses and learned.strain < 1 + 0.1 * len(learned.cells)]
             if not any(0.5 * promise < other.score or len(other.records) == len(starts.records) for other in settled):
                 tried.append(self._learn_framed(task, framing, starts))
         return tried
@@ -119,7 +124,7 @@ class TableLearner:
 
     def _discount(self, task: _Task, framing: Framing) -> float:
         """The plainer framing wins unless another explains much more."""
-        discount = 1.0 if framing.extent == "element" else _SIBLINGS_DISCOUNT
+        discount = _EXTENT_DISCOUNTS[framing.extent]
         if framing.carried:
             is_evident = reaches_back(self.site, task.examples, framing)
             discount *= (0.8 if is_evident else _CARRY_DISCOUNT) * 0.9 ** (len(framing.carried) - 1)
@@ -149,11 +154,12 @@ class TableLearner:
         learned.table = replace(learned.table, extent=framing.extent)
         learned.misses += not task.barred.isdisjoint(set(starts.records.starts).difference(framing.starts))
         learned.score *= self._discount(task, framing) * self._count_fit(task, starts.records)
+        learned.score *= 0.3 ** max(0.0, starts.cost / len(starts.patterns) - _PLAIN_START) if framing.extent != "element" else 1
         learned.borderline = borderline_start(self.site, starts, learned)
         return learned
 
     def _learn_columns(self, task: _Task, starts: Starts, carried: frozenset[Name]) -> Learned:
-        learned = Learned(Table(()), starts.records)
+        learned = Learned(Table(()), starts.records, strain=strain(starts.cost / len(starts.patterns) for _ in starts.patterns))
         homes: dict[Placed, int] = {}
         for placed in task.examples:
             hull = hull_of(self.site, placed, carried)
@@ -175,6 +181,7 @@ class TableLearner:
                 learned.cells[name] = texts[name].cells | learned.cells.get(name, {})
                 learned.rivals[name] = [] if name in learned.inner else texts[name].rivals
                 learned.misses += texts[name].misses
+                learned.strain += texts[name].strain
         learned.table = Table(tuple(columns), task.name, starts.patterns)
         learned.score = score(learned, task.examples, carried)
         return learned
@@ -188,6 +195,7 @@ class TableLearner:
         barred |= self.barred.get(above + name, set())
         inner = learned.inner[name] = self._learn(_Task(name, above, records, rows, barred, suspect, unsaid))
         learned.misses += inner.misses
+        learned.strain += inner.strain
         starts = [inner.records.starts[index] for index in inner.filled()]
         learned.cells[name] = {index: Found(at, [], 1.0) for at in starts if (index := records.index(at)) is not None}
         return inner.table

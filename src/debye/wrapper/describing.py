@@ -31,6 +31,7 @@ _TESTS = {
 _EXTENTS = {
     "element": "a record is each {starts}",
     "siblings": "a record runs from each {starts} over its following siblings",
+    "onward": "a record runs from each {starts} to the next",
     "values": "the nth values of the columns make the nth record",
 }
 

@@ -123,6 +123,8 @@ class Extraction:
         starts = list(map(position.__getitem__, elements))
         if table.extent == "element":
             ends = list(map(end_of, elements))
+        elif table.extent == "onward":
+            ends = [sys.maxsize] * len(elements)
         else:
             parents = [element.parent or element for element in elements]
             ends = list(map({parent: end_of(parent) for parent in set(parents)}.__getitem__, parents))

@@ -10,7 +10,7 @@ from debye.wrapper.cuts import Cut
 
 # More than one name puts the value in a single inner record.
 Name = Annotated[tuple[str, ...], Meta(min_length=1)]
-Extent = Literal["element", "siblings", "values"]
+Extent = Literal["element", "siblings", "onward", "values"]
 
 
 class _Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -42,8 +42,9 @@ class Column(_Rule, frozen=True, tag_field="type", tag="text"):
 class Table(_Rule, frozen=True, tag_field="type", tag="table"):
     """A record begins at each match of `starts`, or is the whole page or outer record if there are none.
 
-    It ends at the next start, and at the latest where its `extent` does: with the element, or with its
-    siblings. With the extent "values" there are no starts: the nth values of all the columns make the nth record.
+    It ends at the next start, and at the latest where its `extent` does: with the element, with its siblings, or
+    for "onward" with the outer record. For "values" there are no starts: the nth values of the columns make the nth
+    record.
     """
 
     columns: tuple["Column | Table", ...]
