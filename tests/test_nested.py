@@ -163,3 +163,11 @@ def test_column_that_is_text_in_some_records_and_a_table_in_others():
         {"name": "Juice", "price": [{"size": "glass", "cost": "2.40"}]},
     ]
     assert wrapper.describe().splitlines()[0] == "scheme: (name: text, price: [text; (size: text, cost: text)])"
+
+
+def test_headings_that_mis_nested_markup_puts_in_the_group_before():
+    def muddled(shelves):
+        return page("<font>" + "".join(f"<b>{s['shelf']}</b></font><font>{book_list(s['books'])}" for s in shelves))
+
+    wrapper = debye.learn(muddled(SHELVES), {"shelf": "Travel", "books": BOOKS[3:5]})
+    assert wrapper.extract(muddled(SHELVES[::-1])) == SHELVES[::-1]

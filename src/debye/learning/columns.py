@@ -90,7 +90,9 @@ class ColumnLearner:
             if at is not None:
                 cells[index] = found[at]
         column = Column(name, tuple(part.pattern for part in parts), self._is_list(name), carry=True)
-        return LearnedColumn(column, misses=count_misses(self._cases(name), cells), strain=strain(p.rule_cost for p in parts))
+        return LearnedColumn(
+            column, misses=count_misses(self._cases(name), cells), strain=strain(p.rule_cost for p in parts)
+        )
 
     def _between(self, case: Case) -> range:
         """Where another match would take the place of a carried value."""
@@ -142,7 +144,11 @@ def learn_list(site: Site, records: Segments, name: Name, cases: list[Case]) -> 
     for value in sorted(value for part in parts for value in part.found):
         if (index := records.index(value.at)) is not None:
             cells.setdefault(index, value._replace(values=[])).values.extend(value.values)
-    return LearnedColumn(Column(name, tuple(part.pattern for part in parts), many=True), cells, strain=strain(part.rule_cost for part in parts))
+    return LearnedColumn(
+        Column(name, tuple(part.pattern for part in parts), many=True),
+        cells,
+        strain=strain(part.rule_cost for part in parts),
+    )
 
 
 def count_misses(cases: list[Case], cells: Mapping[int, Found]) -> int:

@@ -40,5 +40,8 @@ def readings_in(scope: Segments, case: Case, item: int, name: Name) -> list[Read
         if spot.penalty <= placed.penalty + 2.5:
             cost = 0.15 * (spot.penalty - placed.penalty) - 0.2 * naming(case.page, spot, name)
             cost += 0.0 if spot == placed else 0.8 if spot in case.claimed or spot in case.spots else 0.12
-            found += [reading._replace(cost=reading.cost + cost - 0.1 * (ends_with_line and reading.read == "first line")) for reading in readings(case.page, spot)]
+            found += [
+                reading._replace(cost=reading.cost + cost - 0.1 * (ends_with_line and reading.read == "first line"))
+                for reading in readings(case.page, spot)
+            ]
     return sorted((reading for reading in found if scope.index(reading.anchor) == home), key=lambda r: r.cost)

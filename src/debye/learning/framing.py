@@ -68,12 +68,12 @@ def framings(site: Site, examples: Sequence[Placed], carried: frozenset[Name]) -
     return list(dict.fromkeys(even or found))
 
 
-def onward_framing(site: Site, examples: Sequence[Placed]) -> list[Framing]:
+def onward_framing(site: Site, examples: Sequence[Placed], to_beat: float) -> list[Framing]:
     """Each record runs from its first value to the next one's, whatever the markup between them."""
     firsts = [min(placed.all_spots(), key=order_of) for placed in examples]
     hulls = [hull for placed in examples if (hull := hull_of(site, placed, frozenset()))]
     starts = tuple(spot.anchor for spot in firsts)
-    repeats = len(site.select(compound(site, starts[0])).positions) > len(site.pages)
+    repeats = _count_alike(site, starts[0]) > max(1, to_beat)
     return [Framing(starts, "onward", frozenset())] if repeats and _are_apart(starts, hulls, examples) else []
 
 

@@ -126,8 +126,8 @@ class Lists:
         mistakes += sum(value.at in samples and value.at not in done for value in found)
         resemblance = fmean([value.resemblance for value in found] or [0.0])
         score = (
-            resemblance +
-            -0.15 * log2(1 + unshown / len(homes)) * self.many
+            resemblance
+            + -0.15 * log2(1 + unshown / len(homes)) * self.many
             + filled
             - 0.5 * program.cost
             + merit
@@ -146,7 +146,9 @@ class Lists:
             return rule
         filled = self.scope.firsts(rule.mask).bit_count()
         for feature in sorted(features, key=lambda feature: feature.cost):
-            is_wording = feature.condition is not None and feature.role != "position" and kind(feature.condition.text) == "words"
+            is_wording = (
+                feature.condition is not None and feature.role != "position" and kind(feature.condition.text) == "words"
+            )
             if feature.role in ("name", "label") or is_wording:
                 mask = rule.mask & feature.matches(self.site, candidates.tag, candidates.read).mask
                 if mask & homes == wanted and self.scope.firsts(mask).bit_count() >= max(3, 0.9 * filled):

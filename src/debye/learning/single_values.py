@@ -87,6 +87,7 @@ class SingleValues:
             trials = sorted(_with_consensus([trial for trial in trials if trial.right]), key=lambda trial: -trial.score)
             if not trials:
                 break
+            trials = _whole_first(trials)
             self.rivals = self.rivals or trials
             chosen.append(trials[0])
             self.cases = [case for case in self.cases if case.record not in trials[0].found]
@@ -102,7 +103,7 @@ class SingleValues:
 
         def price(seed: Reading) -> float:
             kin = [[reading.cost for reading in found if self._same_kind(seed, reading)] for found in others]
-            return fmean([seed.cost, *(min(costs, default=2.0) for costs in kin)])
+            return fmean([seed.cost, *(min(costs, default=0.8) for costs in kin)])
 
         seeds: dict[tuple[int, str], Reading] = {}
         ranked = sorted(self._readings[case], key=price)
@@ -228,12 +229,13 @@ class SingleValues:
     ) -> list[Trial]:
         """Add a cut to the rule, and judge the whole by the values that it gives."""
         site, firsts = self.site, members(self._open.firsts(rule.mask))
-        samples = [Sample(seed.text, (seed.span,))]
+        samples, costs = [Sample(seed.text, (seed.span,))], [seed.cost]
         for at in firsts:
             for case, found in right.items():
                 if self.records.index(at) == case.record and at != seed.anchor:
-                    spans = [reading.span for reading in found if reading.anchor == at][:1]
-                    samples.append(Sample(site.text(at, seed.read), tuple(spans)))
+                    used = [reading for reading in found if reading.anchor == at][:1]
+                    samples.append(Sample(site.text(at, seed.read), tuple(reading.span for reading in used)))
+                    costs += [reading.cost for reading in used]
         programs = best_programs(samples, [site.text(at, seed.read) for at in firsts], many=False, name=self.name)
         trials = []
         for merit, program in programs[:1]:
@@ -241,7 +243,7 @@ class SingleValues:
             cost = (
                 -_NAMED * _naming(pattern, self.name)
                 + rule.cost
-                + seed.cost
+                + (fmean(costs) + max(costs)) / 2
                 + 0.3 * program.cost
                 + 0.5 * (programs[0][0] - merit)
             )
@@ -292,9 +294,22 @@ def _with_consensus(trials: list[Trial]) -> list[Trial]:
     return [trial._replace(score=trial.score + 0.15 * support(trial)) for trial in trials]
 
 
+def _whole_first(trials: list[Trial]) -> list[Trial]:
+    """A cut is the likeliest part to fail, so a plain pattern that gives the same values without one is better."""
+    best = trials[0]
+    values = {index: value.values for index, value in best.found.items()}
+    for other in trials if best.pattern.cut and len(values) > 2 else ():
+        is_plain = not other.pattern.cut and other.rule_cost < 0.45
+        if is_plain and values == {index: value.values for index, value in other.found.items()}:
+            return [other._replace(score=best.score), *(trial for trial in trials if trial is not other)]
+    return trials
+
+
 def _is_constant(found: Mapping[int, Found]) -> bool:
     """A value that never changes is more likely part of the template."""
-    return len(found) > 2 and Counter(value.values[0] for value in found.values()).most_common(1)[0][1] > 0.7 * len(found)
+    return len(found) > 2 and Counter(value.values[0] for value in found.values()).most_common(1)[0][1] > 0.7 * len(
+        found
+    )
 
 
 def _naming(pattern: Pattern, name: Name) -> float:

@@ -11,7 +11,16 @@ from debye.learning.bitsets import Segments, members
 from debye.learning.columns import ColumnLearner
 from debye.learning.evidence import Found
 from debye.learning.examples import Name
-from debye.learning.framing import Framing, carried_sets, fits_whole_pages, framings, hull_of, may_carry, onward_framing, reaches_back
+from debye.learning.framing import (
+    Framing,
+    carried_sets,
+    fits_whole_pages,
+    framings,
+    hull_of,
+    may_carry,
+    onward_framing,
+    reaches_back,
+)
 from debye.learning.learned import Learned, score, strain
 from debye.learning.outliers import outlier_verdicts
 from debye.learning.parallel import learn_parallel, share_elements
@@ -68,8 +77,9 @@ class TableLearner:
         if (may_be_whole and not is_beaten) or not tried:
             tried.append(self._learn_whole(task))
         plain = max(tried, key=lambda table: table.rank)
-        if plain.misses or (plain.inner and (plain.strain > 1 or len(plain.records) <= len(outer))):
-            tried += self._try(task, onward_framing(site, examples), may_be_whole, plain)
+        if plain.misses or plain.inner:
+            to_beat = 0 if plain.misses else 4 * plain.score
+            tried += self._try(task, onward_framing(site, examples, to_beat), may_be_whole, plain)
             plain = max(tried, key=lambda table: table.rank)
         carrying = [framing for carried in carried_sets(examples) for framing in framings(site, examples, carried)]
         to_beat = len(plain.records) / _CARRY_DISCOUNT
@@ -90,7 +100,11 @@ class TableLearner:
                 promising.append((promise, framing, starts))
         tried: list[Learned] = []
         for promise, framing, starts in sorted(promising, key=lambda option: -option[0])[:_FRAMINGS_TRIED]:
-            settled = [learned for learned in [*tried, rival] if learned and not learned.misses and learned.strain < 1 + 0.1 * len(learned.cells)]
+            settled = [
+                learned
+                for learned in [*tried, rival]
+                if learned and not learned.misses and learned.strain < 1 + 0.1 * len(learned.cells)
+            ]
             if not any(0.5 * promise < other.score or len(other.records) == len(starts.records) for other in settled):
                 tried.append(self._learn_framed(task, framing, starts))
         return tried
@@ -154,12 +168,16 @@ class TableLearner:
         learned.table = replace(learned.table, extent=framing.extent)
         learned.misses += not task.barred.isdisjoint(set(starts.records.starts).difference(framing.starts))
         learned.score *= self._discount(task, framing) * self._count_fit(task, starts.records)
-        learned.score *= 0.3 ** max(0.0, starts.cost / len(starts.patterns) - _PLAIN_START) if framing.extent != "element" else 1
+        learned.score *= (
+            0.3 ** max(0.0, starts.cost / len(starts.patterns) - _PLAIN_START) if framing.extent != "element" else 1
+        )
         learned.borderline = borderline_start(self.site, starts, learned)
         return learned
 
     def _learn_columns(self, task: _Task, starts: Starts, carried: frozenset[Name]) -> Learned:
-        learned = Learned(Table(()), starts.records, strain=strain(starts.cost / len(starts.patterns) for _ in starts.patterns))
+        learned = Learned(
+            Table(()), starts.records, strain=strain(starts.cost / len(starts.patterns) for _ in starts.patterns)
+        )
         homes: dict[Placed, int] = {}
         for placed in task.examples:
             hull = hull_of(self.site, placed, carried)
@@ -226,7 +244,11 @@ class TableLearner:
         )
         barred: set[int] = set()
         for spot in others:
-            apart = [at for at in site.lineage(spot.element) if not any(at <= own < site.ends[at] for own in inner)]
+            apart = [
+                at
+                for at in site.lineage(spot.element)
+                if at >= bounds[0] and not any(at <= own < site.ends[at] for own in inner)
+            ]
             # Where the example shows none of the table, only the value's own element is known not to be of it.
             top = apart[-1:] if inner else apart[:1]
             barred.update(*(range(at, site.ends[at]) for at in top))
