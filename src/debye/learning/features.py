@@ -109,6 +109,8 @@ def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Te
         elif (len(value) <= _LONGEST_VALUE or key == "path") and read != f"@{key}":
             if site.tags[at] == "line" and key in ("shape", "indent"):
                 yield _Test(css.attribute(key, "=", value), 0.3, 1.5)
+            elif key == "under":
+                yield _Test(css.attribute(key, "=", value), 0.45, 0.7, "quote")
             elif key in _MEANINGFUL:
                 yield _Test(css.attribute(key, "=", value), 0.07, 2.0 + naming, "label" if key == "name" else "name")
             else:

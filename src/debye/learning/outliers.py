@@ -12,6 +12,7 @@ from debye.learning.site import Site
 from debye.pages.shapes import kind
 
 _RARE = 0.25
+_MOSTLY = 0.7
 _FEWEST = 3
 Values = tuple[str, ...]
 
@@ -46,7 +47,16 @@ def _oddness(rows: Mapping[int, Values], example_starts: Collection[int]) -> dic
         is_uniform = max(tallies[number].values()) >= 0.8 * len(rows) - 1
         return tallies[number][found] <= rare and (is_uniform or not found) and all(s[number] != found for s in shown)
 
-    return {start: sum(is_odd(n, row[n]) for n in steady) / max(2, len(steady)) for start, row in kinds.items()}
+    def unlike_examples(row: tuple[str, ...]) -> float:
+        """Where junk is common no column is steady, and only the examples say what a record has."""
+        expected = [n for n in range(len(row)) if shown and all(s[n] for s in shown)]
+        share = sum(all(s[n] != row[n] for s in shown) for n in expected) / max(3, len(expected))
+        return share if share > _MOSTLY else 0.0
+
+    return {
+        start: max(unlike_examples(row), sum(is_odd(n, row[n]) for n in steady) / max(2, len(steady)))
+        for start, row in kinds.items()
+    }
 
 
 def _sort_of(value: str) -> str:

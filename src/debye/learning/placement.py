@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import log2
 
+from debye.learning.distance import Cluster, Distances
 from debye.learning.examples import Example, Name
 from debye.learning.naming import naming
 from debye.learning.site import Site
@@ -100,26 +100,9 @@ class Habits:
         return len(self._marks[name] & marks) / len(marks) if marks else 0.0
 
 
-class _Hull:
-    """The stretch of the page that a record's values cover so far."""
-
-    def __init__(self, site: Site, spot: Spot) -> None:
-        self._site, self.root, self.low, self.high = site, spot.element, spot.anchor, spot.anchor
-
-    def growth(self, spot: Spot) -> float:
-        root = self._site.common_ancestor(self.root, spot.element)
-        gap = max(0, self.low - spot.anchor, spot.anchor - self.high)
-        return 0.45 * log2(self._site.size(root) / self._site.size(self.root)) + 0.35 * log2(1 + gap)
-
-    def add(self, spot: Spot) -> float:
-        growth = self.growth(spot)
-        self.root = self._site.common_ancestor(self.root, spot.element)
-        self.low, self.high = min(self.low, spot.anchor), max(self.high, spot.anchor)
-        return growth
-
-
 class _Placer:
-    def __init__(self, page: PageText, habits: Habits, counts: dict[str, int]) -> None:
+    def __init__(self, page: PageText, habits: Habits, counts: dict[str, int], distances: Distances) -> None:
+        self.distances = distances
         self.page, self.habits, self.counts = page, habits, counts
         self._near: dict[tuple[str, int, int], list[Spot]] = {}
         self._costs: dict[tuple[Name, Spot], float] = {}
@@ -134,7 +117,7 @@ class _Placer:
         return self._costs[name, spot]
 
     def place(self, example: Example, above: Name, pivot: Spot, taken: Sequence[Spot]) -> Placed:
-        placed, hull, taken = Placed(example, self.page), _Hull(self.page.site, pivot), list(taken)
+        placed, cluster, taken = Placed(example, self.page), Cluster(self.distances, pivot), list(taken)
         pivot_name, pivot_value = self.rarest(example, above)
         reserved = self._reserved(example, above, pivot, taken)
         for name in sorted(
@@ -149,7 +132,7 @@ class _Placer:
                 disorder = _Disorder(self.habits, placed, name, above)
                 costs = [
                     self.own_cost(above + name, spot)
-                    + hull.growth(spot)
+                    + cluster.distance(spot)
                     + 2.0 * any(_overlap(spot, other) for other in (*taken, *reserved))
                     + 0.8 * any(order_of(spot) > order_of(other) for other in reserved)
                     + (3.0 * (order_of(spot) <= order_of(spots[-1])) if spots else disorder.of(spot))
@@ -157,17 +140,19 @@ class _Placer:
                 ]
                 cost, spot = min(zip(costs, options, strict=True))
                 placed.cost += cost
-                hull.add(spot)
+                cluster.add(spot)
                 spots.append(spot)
                 taken.append(spot)
             placed.spots[name] = spots
         for name, rows in example.tables.items():
             placed.tables[name] = []
             for row in rows:
-                inner = self._place_inner(row, above + name, placed, placed.tables[name], hull, taken)
+                inner = self._place_inner(row, above + name, placed, placed.tables[name], cluster, taken)
                 placed.tables[name].append(inner)
                 taken += inner.all_spots()
-                placed.cost += inner.cost + sum(map(hull.add, inner.all_spots()))
+                placed.cost += inner.cost
+                for spot in inner.all_spots():
+                    cluster.add(spot)
         placed.spots = {name: placed.spots[name] for name in example.values}
         return placed
 
@@ -195,7 +180,7 @@ class _Placer:
         return []
 
     def _place_inner(
-        self, row: Example, name: Name, outer: Placed, earlier: list[Placed], hull: _Hull, taken: list[Spot]
+        self, row: Example, name: Name, outer: Placed, earlier: list[Placed], cluster: Cluster, taken: list[Spot]
     ) -> Placed:
         """Inner records tend to follow their outer record's values, and one another."""
         follows = [max(earlier[-1].all_spots(), key=order_of)] if earlier else []
@@ -203,10 +188,10 @@ class _Placer:
         floor = max(follows or sorted(heads, key=order_of)[:1], key=order_of, default=None)
 
         def stray(spot: Spot) -> float:
-            return hull.growth(spot) + 2.0 * (floor is not None and order_of(spot) < order_of(floor))
+            return cluster.distance(spot) + 2.0 * (floor is not None and order_of(spot) < order_of(floor))
 
         pivot_name, value = self.rarest(row, name)
-        pivots = self.page.near(value, floor.anchor if floor else hull.low, _SPOTS_EACH_WAY)
+        pivots = self.page.near(value, floor.anchor if floor else cluster.pivot.anchor, _SPOTS_EACH_WAY)
         pivots.sort(key=lambda spot: self.own_cost(pivot_name, spot) + stray(spot))
         options = [self.place(row, name, pivot, taken) for pivot in pivots[:_INNER_PIVOTS]]
         like_siblings = Habits(self.page.site, earlier)
@@ -250,10 +235,11 @@ def _overlap(first: Spot, second: Spot) -> bool:
 def placements(example: Example, pages: Sequence[PageText], habits: Habits) -> list[Placed]:
     """The ways to place an example, cheapest first."""
     values = list(dict.fromkeys(value for _, value in example.leaves()))
+    distances = Distances(pages[0].site)
     pivots: list[tuple[float, _Placer, Spot]] = []
     for page in pages:
         if all(map(page.count, values)):
-            placer = _Placer(page, habits, {value: page.count(value) for value in values})
+            placer = _Placer(page, habits, {value: page.count(value) for value in values}, distances)
             name, value = placer.rarest(example, ())
             spots = page.within(value, *page.site.pages.ranges[page.page], limit=_EFFORT // 3)
             pivots += [(placer.own_cost(name, spot), placer, spot) for spot in spots]

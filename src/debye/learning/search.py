@@ -1,5 +1,6 @@
 """A deterministic beam search for the conjunction of features that scores best."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from debye.learning.features import Feature, compound
 from debye.learning.resemblance import Candidates
 from debye.wrapper.patterns import Pattern
 
+_REDUNDANT_IS = re.compile(r"^(\w+):is\(\1([.\[][^ ()]*)\)$")
 _BEAM = 4
 _MAX_FEATURES = 4
 
@@ -61,6 +63,7 @@ def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
         usual = f"{ancestors[0]} {css.chain(*steps, *tests[1:])}"
         if candidates.site.select(usual) == candidates.site.select(selector):
             selector = usual
+    selector = _REDUNDANT_IS.sub(r"\1\2", selector)
     conditions = tuple(feature.condition for feature in rule.features if feature.condition)
     return Pattern(selector, conditions, candidates.read)
 

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from debye.learning.learned import Learned, column_weights, worth
+from debye.learning.likeness import likeness
 from debye.learning.placement import Placed
 from debye.learning.site import Site
 from debye.learning.starts import Starts
 from debye.wrapper.extraction import Extraction
-from debye.wrapper.patterns import Column
+from debye.wrapper.patterns import Column, Table
 
 _UNLIKE = 0.6
+_ALIKE = 0.5
 
 
 def better_starts(site: Site, starts: Starts, learned: Learned, examples: Sequence[Placed]) -> Starts | None:
@@ -35,6 +39,26 @@ def better_starts(site: Site, starts: Starts, learned: Learned, examples: Sequen
 
     best = max(starts.runners_up, key=merit)
     return best if merit(best) > merit(starts) + 0.2 else None
+
+
+def with_continuation_lines(site: Site, learned: Learned) -> Table:
+    """Let a one-line record run on to the next, if that only lengthens its lists, and with values like theirs."""
+    table, records = learned.table, learned.records
+    lists = [column.name for column in table.columns if isinstance(column, Column) and column.many]
+    if table.extent != "element" or not lists or not table.starts or site.tags[records.starts[0]] != "line":
+        return table
+    longer = replace(table, extent="siblings")
+    for document in site.documents:
+        before, after = Extraction(document).records(table), Extraction(document).records(longer)
+        if len(before) != len(after):
+            return table
+        for short, long in zip(before, after, strict=True):
+            changed = [name for name in long if short.get(name) != long[name]]
+            if any((name,) not in lists or name not in short for name in changed):
+                return table
+            if any(likeness(short[name][0], value) < _ALIKE for name in changed for value in long[name]):
+                return table
+    return longer
 
 
 def borderline_start(site: Site, starts: Starts, learned: Learned) -> int | None:

@@ -17,13 +17,12 @@ from debye.learning.features import Feature, features_of, place_in_record, text_
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
 from debye.learning.naming import named_in
-from debye.learning.placeholders import is_placeholder
+from debye.learning.placeholders import refusals
 from debye.learning.readings import Reading
 from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
 from debye.pages.shapes import kind
-from debye.wrapper.conditions import Condition
 from debye.wrapper.cuts import After, Before, cut_values
 from debye.wrapper.patterns import Pattern
 
@@ -193,9 +192,8 @@ class SingleValues:
         gains = {at: min(score - threshold, 0.1 + 1.5 * (score - bar[at])) for at, score in like.items()}
         gains |= {at: -0.4 for at, value in self.taken.items() if at in gains and value == candidates.texts[at]}
         absences = self.records.mask_of(case.record for case in self.cases if not case.values)
-        for at in members(absences & candidates.mask):
-            if like[at] > _THRESHOLD and is_placeholder(self.site, text := candidates.texts[at]):
-                negations.append(Feature(0.02, 0.0, condition=Condition("is", text, negated=True)))
+        stand_ins = [candidates.texts[at] for at in members(absences & candidates.mask) if like[at] > _THRESHOLD]
+        negations += refusals(self.site, stand_ins, [reading for found in right.values() for reading in found])
         return Gains(gains), negations if has_absence else []
 
     def _objective(self, gains: Gains, right: dict[Case, list[Reading]]) -> Callable[[int], float]:

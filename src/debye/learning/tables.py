@@ -26,7 +26,7 @@ from debye.learning.outliers import outlier_verdicts
 from debye.learning.parallel import learn_parallel, share_elements
 from debye.learning.placeholders import without_placeholders
 from debye.learning.placement import Placed
-from debye.learning.second_thoughts import better_starts, borderline_start
+from debye.learning.second_thoughts import better_starts, borderline_start, with_continuation_lines
 from debye.learning.site import Site
 from debye.learning.starts import Starts, learn_starts
 from debye.wrapper.patterns import Column, Table
@@ -65,7 +65,9 @@ class TableLearner:
     count: int | None
 
     def learn(self, examples: Sequence[Placed]) -> Learned:
-        return self._learn(_Task((), (), self.site.pages, examples, self.barred.get((), set()), set(), set()))
+        learned = self._learn(_Task((), (), self.site.pages, examples, self.barred.get((), set()), set(), set()))
+        learned.table = with_continuation_lines(self.site, learned)
+        return learned
 
     def _learn(self, task: _Task) -> Learned:
         site, (name, _, outer, examples, *_) = self.site, task

@@ -116,7 +116,7 @@ def _header_columns(lines: list[str], number: int, current: list[Span]) -> list[
             columns.append(word)
         else:
             columns[-1] = columns[-1]._replace(end=word.end)
-    is_table = rows and len(columns) > 1 and "  " in line.strip() and (underline or _alignment(columns, rows) > 0.55)
+    is_table = rows and len(columns) > 1 and "  " in line.strip() and (underline or _lines_up_with(columns, rows))
     return _named(line, columns) if is_table else []
 
 
@@ -137,11 +137,13 @@ def _is_row(columns: list[Span], words: list[Span]) -> bool:
     return sum(_lines_up(column, words) for column in columns) > 0.6 * min(len(columns), len(words))
 
 
-def _alignment(columns: list[Span], rows: list[list[Span]]) -> float:
-    return sum(_lines_up(column, row) for column in columns for row in rows) / (len(columns) * len(rows))
+def _lines_up_with(columns: list[Span], rows: list[list[Span]]) -> bool:
+    """Most rows fit the columns, and some row has most of them: a wrapped row has only a few."""
+    fullest = max(sum(_lines_up(column, row) for column in columns) for row in rows)
+    return fullest > 0.6 * len(columns) and sum(_is_row(columns, row) for row in rows) >= 0.6 * len(rows)
 
 
 def _stands_alone(word: Span, rows: list[list[Span]]) -> bool:
     """Whether a word one space from its neighbour heads its own column: a gutter runs between them."""
     crossing = sum(any(other.start < word.start <= other.end for other in row) for row in rows)
-    return crossing <= 0.1 * len(rows) and any(_lines_up(word, row) for row in rows)
+    return crossing <= 0.1 * len(rows) and sum(_lines_up(word, row) for row in rows) > 0.3 * len(rows)

@@ -11,7 +11,7 @@ from debye.pages.document import Document
 from debye.pages.html import Element
 from debye.pages.text import first_words, reader, text_after, text_before
 
-Test = Literal["after", "before", "inside", "under", "header", "column", "contains", "starts", "is", "kind"]
+Test = Literal["after", "before", "inside", "under", "header", "column", "contains", "starts", "ends", "is", "kind"]
 _LABEL_REACH = 80
 
 
@@ -33,7 +33,7 @@ def subject(condition: Condition, read: str) -> tuple[str, str]:
     """Conditions with equal subjects look at the same fact of an element."""
     if condition.test == "starts" and read == "text":
         return "opening", ""
-    if condition.test in ("contains", "starts", "is"):
+    if condition.test in ("contains", "starts", "ends", "is"):
         return "text", read
     return condition.test, read if condition.test == "kind" else condition.select
 
@@ -69,7 +69,7 @@ def _opening(element: Element | None) -> str:
 @lru_cache(maxsize=4096)
 def judge(condition: Condition) -> Callable[[str], bool]:
     """The function that says whether a fact meets the condition."""
-    text = condition.text if condition.test in ("contains", "starts", "is", "kind") else label(condition.text)
+    text = condition.text if condition.test in ("contains", "starts", "ends", "is", "kind") else label(condition.text)
     if condition.negated:
         affirms = judge(Condition(condition.test, condition.text, condition.select))
         return lambda fact: not affirms(fact)
@@ -82,6 +82,8 @@ def judge(condition: Condition) -> Callable[[str], bool]:
             return lambda fact: text in fact
         case "starts":
             return lambda fact: fact.startswith(text, 1)
+        case "ends":
+            return lambda fact: fact.endswith(f"{text} ")
         case "is":
             return f" {text} ".__eq__
     return text.__eq__

@@ -25,6 +25,7 @@ _TESTS = {
     "column": "in table column {bare}",
     "contains": "containing {text}",
     "starts": "starting with {text}",
+    "ends": "ending with {text}",
     "is": "reading {text}",
     "kind": "with text of the kind {text}",
 }
