@@ -19,13 +19,26 @@ class Distances:
         pair = first.element, second.element
         if pair not in self._known:
             site, blocks = self._site, self._blocks
-            cost = 0.45 * log2(site.size(site.common_ancestor(*pair)))
+            root = site.common_ancestor(*pair)
+            cost = 0.45 * log2(site.size(root)) + _OTHER_BLOCK * (
+                root not in pair and self._are_two_records(root, pair)
+            )
             if first.element in blocks and second.element in blocks:
                 # Lines are all siblings, so their indentation stands in for the tree.
                 ours, theirs = blocks[first.element], blocks[second.element]
                 cost = 0.0 if ours[0] == theirs[0] else 1.0 + _OTHER_BLOCK * (ours[1] != theirs[1])
             self._known[pair] = cost
         return self._known[pair] + 0.35 * log2(1 + abs(first.anchor - second.anchor))
+
+    def _are_two_records(self, root: int, pair: tuple[int, int]) -> bool:
+        site = self._site
+        first, second = (site.child_toward(root, at) for at in pair)
+        is_same_kind = site.tags[first] == site.tags[second] and site.elements[first].attr("class") == site.elements[
+            second
+        ].attr("class")
+        return is_same_kind and min(site.size(first), site.size(second)) > max(
+            3, site.size(first) / 2, site.size(second) / 2
+        )
 
     @cached_property
     def _blocks(self) -> dict[int, tuple[int, int]]:
@@ -55,7 +68,8 @@ class Cluster:
 
     def distance(self, spot: Spot) -> float:
         index, between = bisect_left(self._spots, (spot.anchor,)), self._distances.between
-        nearest = min(between(other, spot) for _, other in self._spots[max(0, index - 1) : index + 1])
+        around = [other for _, other in self._spots[max(0, index - 1) : index + 2] if other != spot]
+        nearest = min((between(other, spot) for other in around), default=0.0)
         return 0.65 * nearest + 0.35 * between(self.pivot, spot)
 
     def add(self, spot: Spot) -> None:

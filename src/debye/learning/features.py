@@ -194,9 +194,9 @@ def _forms(site: Site, at: int) -> list[str]:
 
 
 def _neighbours(site: Site, line: list[int]) -> Iterator[Feature]:
-    for level, at in enumerate(line[:3]):
+    for level, at in enumerate(at for at in line[:3] if site.tags[at] != "body"):
         siblings, index = site.siblings(at)
-        cost = 0.27 + _LEVEL_COST * level
+        cost = 0.27 + _LEVEL_COST * level + 0.15 * (site.tags[at] == "line")
         for form in _forms(site, siblings[index - 1]) if index else ():
             yield Feature(cost, 0.5, (Step(level, test=f":is({form} + *)"),))
         for form in _forms(site, siblings[index + 1]) if index + 1 < len(siblings) else ():
@@ -306,10 +306,17 @@ def _cell_features(site: Site, at: int, name: Name) -> Iterator[Feature]:
 def place_in_record(site: Site, at: int, start: int, start_selector: str) -> list[Feature]:
     """How deep the element is below its record's start, or below which of the start's following siblings."""
     for level, step in enumerate(site.lineage(at)[:8]):
-        if site.parents[step] == site.parents[start] and start_selector:
+        if site.parents[step] == site.parents[start] and 0 < len(start_selector) < 40:
             distance = site.siblings(step)[1] - site.siblings(start)[1]
             test = f":is({start_selector}{' + *' * distance})"
-            return [Feature(0.2 + 0.04 * distance, 1.0, (Step(level, test=test),), role="position")] * (distance < 7)
+            return [
+                Feature(
+                    0.2 + 0.04 * level + (0.2 if site.tags[step] == "line" else 0.04) * distance,
+                    1.0,
+                    (Step(level, test=test),),
+                    role="position",
+                )
+            ] * (distance < 7)
     return []
 
 
@@ -324,9 +331,9 @@ def text_features(text: str, spans: Sequence[tuple[int, int]], name: Name) -> li
     phrases += [padded[right[0].start() : token.end()] for token in right[:3]]
     words = [token[0] for token in left if token[0].isalpha()][-3:] + [t[0] for t in right if t[0].isalpha()][:2]
     for phrase in dict.fromkeys(phrases + words):
-        if kind(phrase) in ("words", "signs"):
+        if kind(phrase) in ("words", "signs") and "\n" not in phrase:
             naming, is_word = named_in(name, phrase) if name else 0.0, kind(phrase) == "words"
-            cost = 0.25 - 0.1 * naming + 0.1 * (phrase not in phrases)
+            cost = 0.25 - 0.1 * naming + (0.1 if phrase not in phrases else -0.07 * is_word)
             condition = Condition("contains", _PLURAL.sub("", phrase) if padded[end - 1].isdecimal() else phrase)
             role: Role = "plain" if naming else "quote"
             found.append(Feature(cost, (1.2 + naming) if is_word else 0.5, condition=condition, role=role))

@@ -120,30 +120,39 @@ class _Placer:
         placed, cluster, taken = Placed(example, self.page), Cluster(self.distances, pivot), list(taken)
         pivot_name, pivot_value = self.rarest(example, above)
         reserved = self._reserved(example, above, pivot, taken)
-        for name in sorted(
-            example.values, key=lambda name: (above + name != pivot_name, *self._urgency(example, name, above, pivot))
-        ):
+        names = sorted(
+            example.values, key=lambda n: (above + n != pivot_name, *self._urgency(example, n, above, pivot))
+        )
+        # Columns with equal values choose a second time, now that they can see where the others went.
+        again = [
+            name for name in names[1:] if _is_contested(example, example.values[name][0]) and name not in example.lists
+        ]
+        costs: dict[Name, float] = {}
+        for name in names + again:
+            placed.spots.pop(name, None)
+            others = [*taken, *reserved, *placed.all_spots()]
+            disorder = _Disorder(self.habits, placed, name, above)
             spots: list[Spot] = []
+            costs[name] = 0.0
             for value in example.values[name]:
-                if (above + name, value) == (pivot_name, pivot_value) and pivot not in spots:
-                    options = [pivot]
-                else:
-                    options = self._options(example, value, spots[-1] if spots else pivot)
-                disorder = _Disorder(self.habits, placed, name, above)
-                costs = [
+                is_pivot = (above + name, value) == (pivot_name, pivot_value) and pivot not in spots
+                options = [pivot] if is_pivot else self._options(example, value, spots[-1] if spots else pivot)
+                prices = [
                     self.own_cost(above + name, spot)
                     + cluster.distance(spot)
-                    + 2.0 * any(_overlap(spot, other) for other in (*taken, *reserved))
+                    + 2.0 * any(_overlap(spot, other) for other in others)
                     + 0.8 * any(order_of(spot) > order_of(other) for other in reserved)
                     + (3.0 * (order_of(spot) <= order_of(spots[-1])) if spots else disorder.of(spot))
                     for spot in options
                 ]
-                cost, spot = min(zip(costs, options, strict=True))
-                placed.cost += cost
-                cluster.add(spot)
+                price, spot = min(zip(prices, options, strict=True))
+                costs[name] += price
                 spots.append(spot)
-                taken.append(spot)
+                others.append(spot)
+                cluster.add(spot)
             placed.spots[name] = spots
+        placed.cost = sum(costs.values())
+        taken += placed.all_spots()
         for name, rows in example.tables.items():
             placed.tables[name] = []
             for row in rows:
@@ -165,8 +174,7 @@ class _Placer:
     def _urgency(self, example: Example, name: Name, above: Name, pivot: Spot) -> tuple[int, float]:
         """Rare values choose first; of columns with one value, the one that is named on the page."""
         value = example.values[name][0]
-        is_contested = sum(value in own for own in example.values.values()) > 1
-        options = self._options(example, value, pivot) if is_contested else []
+        options = self._options(example, value, pivot) if _is_contested(example, value) else []
         named = max((naming(self.page, spot, above + name) for spot in options), default=0.0)
         return min(self.counts[value] for value in example.values[name]), -round(named, 1)
 
@@ -225,6 +233,10 @@ class _Disorder:
     def of(self, spot: Spot) -> float:
         broken = [price for order, earlier, price in self._bounds if (order < order_of(spot)) != earlier]
         return max(broken, default=0.0) + 0.1 * sum(price for price in broken if price > 1)
+
+
+def _is_contested(example: Example, value: str) -> bool:
+    return sum(value in own for own in example.values.values()) > 1
 
 
 def _overlap(first: Spot, second: Spot) -> bool:

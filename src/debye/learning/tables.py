@@ -75,7 +75,10 @@ class TableLearner:
         tried = self._try(task, framings(site, examples, frozenset()), may_be_whole, None)
         if share_elements(examples):
             tried.append(learn_parallel(site, outer, name, examples))
-        is_beaten = any(not table.misses and table.score > 0.5 * len(outer) * _whole_bonus(table) for table in tried)
+        is_beaten = any(
+            not table.misses and table.strain < 0.3 and table.score > 0.5 * len(outer) * _whole_bonus(table)
+            for table in tried
+        )
         if (may_be_whole and not is_beaten) or not tried:
             tried.append(self._learn_whole(task))
         plain = max(tried, key=lambda table: table.rank)
@@ -173,6 +176,9 @@ class TableLearner:
         learned.score *= (
             0.3 ** max(0.0, starts.cost / len(starts.patterns) - _PLAIN_START) if framing.extent != "element" else 1
         )
+        if len(starts.patterns) > 1 and not task.name and fits_whole_pages(task.examples):
+            # Examples on different pages in unlike places are likelier whole pages than items of one list.
+            learned.score *= 0.15
         learned.borderline = borderline_start(self.site, starts, learned)
         return learned
 
