@@ -52,7 +52,8 @@ def main() -> None:
             costs["extract"].append(cost(partial(wrapper.extract, page)))
         for step, ((time_1, peak_1), (time_10, peak_10)) in costs.items():
             print(
-                f"{name:9} {step:8} time {time_10 / time_1:4.1f}x ({time_10:.2f} s), memory {peak_10 / peak_1:4.1f}x ({peak_10:.0f} MB)"
+                f"{name:9} {step:8} time {time_10 / time_1:4.1f}x ({time_10:.2f} s), "
+                f"memory {peak_10 / peak_1:4.1f}x ({peak_10:.0f} MB)"
             )
 
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -83,6 +84,8 @@ def test_failed_run_leaves_the_old_output(learned, run, shop):
         ("learn pages", 2, "give --examples FILE"),
         ("learn pages --examples examples.json -o examples.json", 2, "would overwrite examples.json"),
         ("extract w.json pages -o w.json", 2, "would overwrite the wrapper"),
+        ("learn pages --examples examples.json -o pages/2.html", 1, "pages/2.html is one of the pages"),
+        ("extract w.json pages --format json -o pages/10.html", 1, "pages/10.html is one of the pages"),
         ("learn pages -e Dune", 1, "'Dune' names no column"),
         ("learn pages -e title=Dune", 1, "is not on any of the pages"),
         ("learn pages --examples gone.json", 1, "Cannot read gone.json"),
@@ -121,3 +124,12 @@ def test_extraction_never_loads_the_learner(learned):
     loaded = loaded_by("import debye; debye.load('w.json').extract('pages')")
     assert "turbohtml" in loaded
     assert "debye.learning" not in loaded
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full on this system")
+@pytest.mark.parametrize("arguments", ["show w.json", "extract w.json pages"])
+def test_full_standard_output(learned, arguments):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "debye", *arguments.split()]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr) == (1, "Error: Cannot write to standard output: No space left on device.\n")

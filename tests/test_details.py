@@ -84,3 +84,31 @@ def test_key_value_text_whose_spacing_varies():
         )
     ]
     assert debye.learn(pages[:2], BOOKS[0]).extract(pages) == BOOKS[:4]
+
+
+def test_example_is_placed_on_its_own_page_and_not_among_another_pages_related_items():
+    def layout(book):
+        filler = "<div><p>Free delivery</p><p>Easy returns</p></div>" * 20
+        body = f"<h2>{book['title']}</h2>{filler}<i>{book['author']}</i>{filler}<em>{book['price']}</em>"
+        return debye.Page(f"<title>{book['title']} - Shop</title>{body}{book_list(others(book))}")
+
+    pages = [layout(book) for book in BOOKS]
+    assert debye.learn(pages, BOOKS[1]).extract(pages) == BOOKS
+
+
+def test_label_is_not_the_end_of_a_longer_one():
+    seen = page("<h1>Kettle</h1><dl><dt>Power<dd>2200 W<dt>Colour<dd>Red</dl>")
+    unseen = page("<h1>Urn</h1><dl><dt>Power<dd>900 W<dt>Handle colour<dd>Black</dl>")
+    assert debye.learn(seen, {"name": "Kettle", "colour": "Red"}).extract(unseen) == [{"name": "Urn"}]
+
+
+def test_short_list_is_not_taken_from_a_menu_or_a_neighbour():
+    kinds = ["Pizza", "Thai", "Steak", "Seafood"]
+    places = [{"name": book["title"], "kinds": kinds[n % 3 : n % 3 + 1 + n % 2]} for n, book in enumerate(BOOKS)]
+
+    def layout(place):
+        menu, own = ("".join(f'<a href="/c/{kind}">{kind}</a> ' for kind in found) for found in (kinds, place["kinds"]))
+        return page(f"<div>{menu}</div><h1>{place['name']}</h1><p>{own}<a href='/area/1'>Old town</a></p>")
+
+    pages = list(map(layout, places))
+    assert debye.learn(pages[:5], places[1]).extract(pages) == places

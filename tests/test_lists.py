@@ -274,3 +274,27 @@ def test_counted_noun_may_be_singular():
         {"title": "B", "replies": "1"},
         {"title": "C"},
     ]
+
+
+def test_one_key_of_json_gives_no_other_keys():
+    data = page(
+        '<script>x = {"items": [{"name": "Kettle", "price": 19.99}, {"name": "Urn \\ud83d", "price": 5}]}</script>'
+    )
+    assert debye.learn(data, {"n": "Kettle"}).extract(data) == [{"n": "Kettle"}, {"n": "Urn \ufffd"}]
+
+
+@pytest.mark.parametrize("shown", [[1], [0, 1]])
+def test_ditto_cells_in_a_table_of_two_columns(shown):
+    talks = page("<table><tr><th>Day<th>Talk<tr><td>Mon<td>Intro<tr><td><td>Types<tr><td>Tue<td>Tests<tr><td><td>Docs")
+    expected = [{"d": d, "t": t} for d, t in [("Mon", "Intro"), ("Mon", "Types"), ("Tue", "Tests"), ("Tue", "Docs")]]
+    assert debye.learn(talks, [expected[number] for number in shown]).extract(talks) == expected
+
+
+def test_blocks_of_text_whose_keys_are_reordered():
+    people = debye.Page(
+        "Name: Ann\nPhone: 555-1\nCity: Oslo\n\nName: Bob\nCity: Bern\n\nPhone: 555-3\nName: Cy\nCity: Riga\n"
+    )
+    assert debye.learn(people, {"name": "Ann", "phone": "555-1", "city": "Oslo"}).extract(people)[1:] == [
+        {"name": "Bob", "city": "Bern"},
+        {"name": "Cy", "phone": "555-3", "city": "Riga"},
+    ]

@@ -171,3 +171,12 @@ def test_headings_that_mis_nested_markup_puts_in_the_group_before():
 
     wrapper = debye.learn(muddled(SHELVES), {"shelf": "Travel", "books": BOOKS[3:5]})
     assert wrapper.extract(muddled(SHELVES[::-1])) == SHELVES[::-1]
+
+
+def test_reply_is_not_its_own_reply():
+    def thread(user, *replies):
+        return f"<li class=c><b>{user}</b>" + (f"<ul>{''.join(replies)}</ul>" if replies else "") + "</li>"
+
+    talk = page(f"<ol>{thread('ann', thread('bob', thread('cy')), thread('dee'))}{thread('fay', thread('gus'))}</ol>")
+    example = {"user": "ann", "replies": [{"user": "bob", "replies": [{"user": "cy"}]}, {"user": "dee"}]}
+    assert debye.learn(talk, example).extract(talk) == [example, {"user": "fay", "replies": [{"user": "gus"}]}]

@@ -64,6 +64,13 @@ def test_pages_that_cannot_be_read(pages, message, shop):
         debye.learn(pages, BOOKS[0])
 
 
+def test_text_with_terminal_colours_or_no_break_spaces():
+    plain = "Town   Low\nOslo   3\nBern   4\n"
+    wrapper = debye.learn(debye.Page(plain), {"town": "Oslo", "low": "3"})
+    for text in (plain.replace(" ", "\xa0"), plain.replace("Town", "\x1b[1mTown\x1b[0m")):
+        assert wrapper.extract(debye.Page(text)) == [{"town": "Oslo", "low": "3"}, {"town": "Bern", "low": "4"}]
+
+
 def test_very_deep_page():
     deep = debye.Page("<div>" * 3000 + book_list())
     assert debye.learn(page(book_list()), BOOKS[0]).extract(debye.Page("<div>" * 300 + book_list())) == BOOKS

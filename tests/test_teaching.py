@@ -45,7 +45,7 @@ def test_rejecting_a_nested_record_means_its_innermost():
 
 def test_rejection_that_is_on_no_page_is_a_doubt():
     (doubt,) = debye.learn(SHOP, BOOKS[0], reject={"title": "No Such Book"}).doubts
-    assert doubt.message.startswith('The rejected record {"title": "No Such Book"} is on none of the pages')
+    assert doubt.message.startswith('The rejected record {"title": "No Such Book"} is none that was extracted')
 
 
 @pytest.mark.parametrize(("count", "expected"), [(3, BOOKS[:3]), (9, BOOKS), (1, BOOKS[:1])])
@@ -134,3 +134,28 @@ def test_examples_that_contradict_each_other_are_a_doubt():
     assert [(doubt.column, doubt.page) for doubt in wrapper.doubts if "does not come back" in doubt.message] == [
         ("price", "shop.html")
     ]
+
+
+@pytest.mark.parametrize("number", [2, 7])
+def test_rejection_costs_no_record_of_the_same_rank_elsewhere(number):
+    wrapper = debye.learn(SHOP, BOOKS[0], reject=BOOKS[number])
+    assert wrapper.extract(SHOP) == BOOKS[:number] + BOOKS[number + 1 :]
+    assert wrapper.doubts == ()
+    others = [{**book, "title": f"Not {book['title']}"} for book in BOOKS]
+    assert wrapper.extract(page(book_list(others))) == others
+
+
+def test_count_that_cannot_be_met_is_a_doubt():
+    assert [doubt.message[:17] for doubt in debye.learn(SHOP, BOOKS[0], count=500).doubts] == ["The count is 500,"]
+
+
+def test_two_prices_run_together_are_a_doubt():
+    sale = page(book_list().replace("$11.25", "<del>$30.00</del> <ins>$25.00</ins>"))
+    assert [(doubt.column, doubt.choices) for doubt in debye.learn(sale, BOOKS[0]).doubts] == [
+        ("price", ("30.00 $25.00",))
+    ]
+
+
+def test_base_may_be_a_file(tmp_path):
+    debye.learn(SHOP, only(BOOKS[:1], "title")).save(tmp_path / "w.json")
+    assert debye.learn(SHOP, BOOKS[0], base=tmp_path / "w.json").extract(SHOP) == BOOKS

@@ -28,7 +28,7 @@ def extract(
 
     if output and output.resolve() == wrapper.resolve():
         raise typer.BadParameter(f"the records would overwrite the wrapper {wrapper}. Give -o another name.")
-    run = Run(tell)
+    run = Run(tell, output)
     write_records(run.extract(debye.load(wrapper), run.read(pages), places), output, format_name)
     tell(run.summary())
     raise typer.Exit(SOME_SKIPPED if run.skipped else 0)

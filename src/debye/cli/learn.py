@@ -43,7 +43,7 @@ def learn(
         raise typer.BadParameter('give --examples FILE, or values such as -e title="Dune".')
     if output and any(source and source.resolve() == output.resolve() for source in (examples, reject)):
         raise typer.BadParameter(f"the wrapper would overwrite {output}. Give -o another name.")
-    reading = Run(tell)
+    reading = Run(tell, output)
     wrapper = debye.learn(
         reading.read(pages),
         [*(read_examples(examples) if examples else ()), *from_pairs(example or ())],

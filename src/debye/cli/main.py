@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -36,10 +37,21 @@ def debye(
 
 
 def main() -> None:
+    if sys.stdout is None:
+        sys.exit("Error: Standard output is closed. Send it to a file or a terminal.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="debye")
+        try:
+            app(prog_name="debye")
+        finally:
+            sys.stdout.flush()
+    except OSError as error:
+        # Files report their own errors, so this is standard output. Closing it stops a second report at exit.
+        tell(f"Error: Cannot write to standard output: {error.strerror}.")
+        with suppress(OSError):
+            sys.stdout.close()
+        sys.exit(1)
     except Error as error:
         tell(f"Error: {error}")
         sys.exit(1)

@@ -1,5 +1,6 @@
 """Learning a wrapper from example records."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from debye.model.errors import ExampleError
 from debye.pages.locations import Pages, read_pages
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Table, all_patterns
-from debye.wrapper.wrapper import Wrapper, contents_of, extract_page
+from debye.wrapper.wrapper import Wrapper, contents_of, extract_page, load
 
 Records = Mapping[str, object] | Sequence[Mapping[str, object]]
 _REJECTION_ROUNDS = 4
@@ -36,7 +37,7 @@ def learn(
     reject: Records = (),
     mandatory: str | Iterable[str] = (),
     count: int | None = None,
-    base: Wrapper | None = None,
+    base: Wrapper | str | os.PathLike[str] | None = None,
 ) -> Wrapper:
     """Learn to extract records like the examples, each of which is looked for on all the pages.
 
@@ -45,7 +46,7 @@ def learn(
     example's page has. With `base`, all this adds to what that wrapper was taught.
     """
     lessons = gather(examples, reject, mandatory, count)
-    earlier = contents_of(base) if base else None
+    earlier = contents_of(base if isinstance(base, Wrapper) else load(base)) if base else None
     if not lessons.examples and not (earlier and earlier.examples):
         raise ExampleError('There is no example with a value. Give at least one record, such as {"title": "Dune"}.')
     shown = [*(earlier.examples if earlier else ()), *lessons.examples, *lessons.rejected]
@@ -79,10 +80,14 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
     """Learn again while rejected records come out, with their starts barred."""
     site = stage.site
     learned, barred = attempt.learned, dict[Name, set[int]]()
+    # A kept rejection may have been of a mistake that the examples have since put right.
+    idle = lessons.rejected[lessons.kept_rejections :]
     for rounds_left in reversed(range(_REJECTION_ROUNDS)):
         table = with_mandatory(learned.table, lessons.mandatory)
         rows = replay(site, table)
-        offenders = [found for reject in lessons.rejected for found in rejected_starts(site, rows, reject)]
+        meant = [list(rejected_starts(site, rows, reject)) for reject in lessons.rejected]
+        idle = [reject for reject, found in zip(lessons.rejected, meant, strict=True) if reject in idle and not found]
+        offenders = [start for found in meant for start in found]
         new = [(name, start) for name, start in offenders if start not in barred.get(name, ())]
         if not new or not rounds_left:
             break
@@ -93,7 +98,8 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
     doubts = [
         *doubter.unreproduced(attempt.placed, lessons.examples),
         *doubter.inside_words(attempt.placed, lessons.examples),
-        *doubter.idle_rejections(lessons.rejected, stage.pages),
+        *doubter.idle_rejections(idle),
+        *doubter.miscount(lessons.count, attempt.placed[0].page.page),
         *(doubter.still_extracted(name, start) for name, start in offenders[:3]),
         *doubter.wavering(learned),
     ]

@@ -73,7 +73,9 @@ class ColumnLearner:
             trials = learner.learn()
             cells = {index: value for trial in trials for index, value in trial.found.items()}
             column = Column(name, tuple(trial.pattern for trial in trials), carry=self._spans_rows(cells))
-            learned = LearnedColumn(column, cells, rivals=learner.rivals, strain=strain(t.rule_cost for t in trials))
+            learned = LearnedColumn(
+                column, cells, rivals=[] if column.carry else learner.rivals, strain=strain(t.rule_cost for t in trials)
+            )
         learned.misses = count_misses(cases, learned.cells)
         return learned
 

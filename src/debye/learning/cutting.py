@@ -173,9 +173,10 @@ def _list_programs(sample: Sample, others: Sequence[str]) -> Iterator[Program]:
     hulls = [(spans[0][0], spans[-1][1]), (spans[0][0], len(padded) - 1), (1, len(padded) - 1)]
     hulls += [(spans[0][0], end) for mark in ")]" if (end := padded.find(mark, spans[-1][1])) > 0]
     for hull in dict.fromkeys(hulls):
-        for found in _programs(padded, hull):
-            # What follows the last item shown may be further items.
-            program = found._replace(cost=found.cost + 0.3 * any(mark in padded[hull[1] :] for mark in (*seen, *usual)))
+        # What follows the last item shown may be further items.
+        may_go_on = any(mark in padded[hull[1] :] for mark in (*seen, *usual))
+        for found in () if padded.startswith((*seen, *usual), hull[1]) else _programs(padded, hull):
+            program = found._replace(cost=found.cost + 0.3 * may_go_on)
             for separators, cost in options.items():
                 yield program.then(Program(cost, (Pieces(separators),))) if separators else program
                 if separators and len(program.cuts) < 2:

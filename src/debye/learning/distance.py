@@ -43,7 +43,7 @@ class Distances:
     @cached_property
     def _blocks(self) -> dict[int, tuple[int, int]]:
         """For each line and cell of plain text: its line, and the line that opens its block."""
-        site, blocks = self._site, {}
+        site, blocks = self._site, dict[int, tuple[int, int]]()
         lines = sorted(site.select("line[indent]").positions)
         indents = [int(site.elements[at].attr("indent") or 0) for at in lines]
         opener, depth = -1, 0

@@ -1,6 +1,7 @@
 """Finding what the learner is unsure of, and which example would settle it."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from debye.learning.examples import Example, Name
@@ -9,9 +10,11 @@ from debye.learning.placement import Placed
 from debye.learning.replay import differences
 from debye.learning.single_values import CLOSE, Trial
 from debye.learning.site import Site
-from debye.learning.spots import INSIDE_WORD, PageText
+from debye.learning.spots import INSIDE_WORD
 from debye.model.doubts import Doubt
-from debye.model.records import Record, is_table, texts
+from debye.model.records import Record, is_table
+from debye.pages.shapes import kind
+from debye.wrapper.conditions import label
 from debye.wrapper.extraction import Row
 
 
@@ -44,14 +47,13 @@ class Doubter:
                     )
                     yield Doubt(message=message, column=column, page=page, record=record)
 
-    def idle_rejections(self, rejected: Sequence[Record], pages: Sequence[PageText]) -> Iterator[Doubt]:
+    def idle_rejections(self, rejected: Sequence[Record]) -> Iterator[Doubt]:
         for record in rejected:
-            if not any(all(map(page.count, texts(record))) for page in pages):
-                message = (
-                    f"The rejected record {_spell(record)} is on none of the pages, so it teaches nothing. "
-                    "Copy it from the output."
-                )
-                yield Doubt(message=message, column="", page="", record=record)
+            message = (
+                f"The rejected record {_spell(record)} is none that was extracted, so it teaches nothing. "
+                "Copy it from the output."
+            )
+            yield Doubt(message=message, column="", page="", record=record)
 
     def _nearest_differences(self, example: Example, page: int) -> list[tuple[Name, str | None, str | None]]:
         records = [row.record for row in self.pages[page]] or [{}]
@@ -69,7 +71,7 @@ class Doubter:
         if learned.borderline is not None:
             yield self._borderline(above, learned.borderline, learned.borderline in learned.records.starts)
         for name, trials in learned.rivals.items():
-            if doubt := self._between(learned, above, name, trials):
+            if doubt := self._between(learned, above, name, trials) or self._odd_value(learned, above, name):
                 yield doubt
         for name, inner in learned.inner.items():
             yield from self.wavering(inner, above + name)
@@ -102,6 +104,38 @@ class Doubter:
                     )
                     return Doubt(message=message, column=column, page=page, record=record, choices=(ours, theirs))
         return None
+
+    def _odd_value(self, learned: Learned, above: Name, name: Name) -> Doubt | None:
+        """Two numbers run together in a column of single ones, or one address standing in for many that differ."""
+        values = {index: cell.values[0] for index, cell in learned.cells[name].items() if len(cell.values) == 1}
+        counts = Counter(values.values())
+        singles = sum(kind(value) == "number" and " " not in value for value in values.values())
+        reads_source = any(trial.pattern.read == "@src" for trial in learned.rivals[name][:1])
+        for index, value in values.items():
+            is_double = singles >= 0.6 * len(values) and kind(value) == "number" and " " in value
+            if is_double or (reads_source and counts[value] > 1 and sum(n == 1 for n in counts.values()) > 1):
+                page, record = self._record_at(above, learned.records.starts[index])
+                column = ".".join(above + name)
+                message = (
+                    f"Column {column!r} is in doubt: on {page} it gives {_spell(value)}, which is unlike its other "
+                    f"values. If that is wrong, correct this record and give it as an example: {_spell(record)}"
+                )
+                is_shown = label(value) in self.site.shown
+                return (
+                    None
+                    if is_shown
+                    else Doubt(message=message, column=column, page=page, record=record, choices=(value,))
+                )
+        return None
+
+    def miscount(self, count: int | None, page: int) -> Iterator[Doubt]:
+        if count and not count / 2 <= len(self.pages[page]) <= count * 2:
+            name = self._page_name(page)
+            message = (
+                f"The count is {count}, but no rule finds about that many records on {name}: the best finds "
+                f"{len(self.pages[page])}. Check the count, or add an example of a record that is missing."
+            )
+            yield Doubt(message=message, column="", page=name, record={})
 
     def _record_at(self, name: Name, start: int) -> tuple[str, Record]:
         """The page, and the record of a table at a position, inside its outer records' own values."""

@@ -27,8 +27,9 @@ _GENERATED = re.compile(r"\d|[a-z][A-Z]{2}|^(css|sc|jsx)-")
 _MEANINGFUL = frozenset(
     "itemprop itemtype property name rel role header key path type summary for data-testid data-test data-qa".split()  # noqa: SIM905
 )
+_INNER_RANK = re.compile(r":nth-[a-z-]+\((?!1\))")
 _PLURAL = re.compile(r"(?<=[a-z]{3})s$")
-_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6", "dt", "th", "caption", "legend", "label"})
+_HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "th", "caption", "legend", "label"})
 _LABELS = _HEADINGS | {"b", "strong"}
 
 
@@ -55,13 +56,14 @@ class Feature(NamedTuple):
             return Feature(cost + 0.2 * (self.role == "quote"), 0.0, condition=replace(self.condition, negated=True))
         if self.ancestor:
             return Feature(cost, 0.0, (Step(0, test=f":not({self.ancestor} *)"),))
-        if len(self.steps) == 1 and (step := self.steps[0]):
+        # A header or a total has a rank of its own. Anything else that is not a record could stand anywhere.
+        if len(self.steps) == 1 and (step := self.steps[0]) and not _INNER_RANK.match(step.test):
             return Feature(cost, 0.0, (Step(step.level, test=f":not({step.tag}{step.test})"),))
         return None
 
 
 def features_of(site: Site, at: int, read: str, name: Name, floor: int) -> list[Feature]:
-    """`floor` is where the enclosing record starts: a label before it, or its own rank, says nothing of this element."""
+    """`floor` is where the enclosing record starts: its rank, or a label before it, is not this element's."""
     line = site.lineage(at)
     found = [*_paths(site, line), *_ancestors(site, line)]
     for level, step in enumerate(line[:_LEVELS]):
@@ -198,7 +200,9 @@ def _neighbours(site: Site, line: list[int]) -> Iterator[Feature]:
         siblings, index = site.siblings(at)
         cost = 0.27 + _LEVEL_COST * level + 0.15 * (site.tags[at] == "line")
         for form in _forms(site, siblings[index - 1]) if index else ():
-            yield Feature(cost, 0.5, (Step(level, test=f":is({form} + *)"),))
+            steps = (Step(level, test=f":is({form} + *)"),)
+            is_divided = form in ("blank", "rule", "hr") and level == 0
+            yield Feature(0.06, 2.5, steps) if is_divided else Feature(cost, 0.5, steps)
         for form in _forms(site, siblings[index + 1]) if index + 1 < len(siblings) else ():
             yield Feature(cost + 0.03, 0.4, (Step(level, test=f":has(+ {form})"),))
         children = [child for child in site.children(at) if child not in line and site.tags[child] != "json"]
@@ -234,8 +238,10 @@ def _labels(site: Site, line: list[int], read: str, name: Name, floor: int) -> I
     before = "" if opens_record or (is_line and not before.endswith(":")) else before
     starts = [token.start() for token in TOKEN.finditer(before.rstrip(": ："))]
     for count, start in enumerate(dict.fromkeys([*starts[:-5:-1], *starts[:1]])):
-        extra = 0.02 + 0.03 * (start > 0) + 0.002 * count
-        for feature in _label_feature(Condition("after", before[start:]), before, False, name, extra):
+        extra = 0.02 + (0.03 + 0.002 * count) * (start > 0)
+        for feature in _label_feature(
+            Condition("after" if start else "label", before[start:]), before, False, name, extra
+        ):
             yield _unless_data(site, feature, before)
     after = " ".join(text_after(element).split())
     if not is_line and (tokens := [*TOKEN.finditer(after[:30])]):

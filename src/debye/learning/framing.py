@@ -60,7 +60,7 @@ def framings(site: Site, examples: Sequence[Placed], carried: frozenset[Name]) -
         return []
     found = []
     for model in hulls:
-        for extent, start in _own_frames(site, model):
+        for extent, start in _own_frames(site, _whole_row(site, model) if carried else model):
             starts = tuple(start if hull is model else _counterpart(site, start, extent, hull) for hull in hulls)
             if _are_apart(starts, hulls, examples):
                 found.append(Framing(starts, extent, carried))
@@ -99,9 +99,9 @@ def may_carry(site: Site, examples: Sequence[Placed], framing: Framing, to_beat:
     if not is_outside or all(len({spot for spot, _ in found}) < len(found) for found in uses.values()):
         return is_outside
     own_columns = max(len(placed.spots.keys() - framing.carried) for placed in examples)
-    return own_columns > 1 and (
-        reaches_back(site, examples, framing) or _count_alike(site, framing.starts[0]) > to_beat
-    )
+    if reaches_back(site, examples, framing):
+        return own_columns > 1 or site.tags[framing.starts[0]] == "tr"
+    return own_columns > 1 and _count_alike(site, framing.starts[0]) > to_beat
 
 
 def reaches_back(site: Site, examples: Sequence[Placed], framing: Framing) -> bool:
@@ -109,7 +109,13 @@ def reaches_back(site: Site, examples: Sequence[Placed], framing: Framing) -> bo
     for start, placed in zip(framing.starts, examples, strict=True):
         siblings, index = site.siblings(start)
         anchors = [placed.spots[name][0].anchor for name in framing.carried & placed.spots.keys()]
-        if index and anchors and max(anchors) < start and framing.extent == "element":
+        if (
+            index
+            and anchors
+            and max(anchors) < start
+            and framing.extent == "element"
+            and _has_own_columns(site, placed, framing)
+        ):
             before = siblings[index - 1]
             is_alike = compound(site, before) == compound(site, start) and len(site.children(before)) >= len(
                 site.children(start)
@@ -117,6 +123,12 @@ def reaches_back(site: Site, examples: Sequence[Placed], framing: Framing) -> bo
             if is_alike and site.tags[start] in ("tr", "li", "line"):
                 return True
     return False
+
+
+def _whole_row(site: Site, hull: Hull) -> Hull:
+    """A lone cell beside carried ones belongs to its row."""
+    row = next((at for at in site.lineage(hull.root)[:3] if site.tags[at] == "tr"), hull.root)
+    return hull if hull.first < hull.last else Hull(row, row, hull.last)
 
 
 def _own_frames(site: Site, hull: Hull) -> Iterator[tuple[Extent, int]]:
@@ -165,3 +177,13 @@ def _are_apart(starts: Sequence[int], hulls: list[Hull], examples: Sequence[Plac
         for start, hull, placed in zip(starts, hulls, examples, strict=True)
         for other, other_placed in zip(starts, examples, strict=True)
     )
+
+
+def _has_own_columns(site: Site, placed: Placed, framing: Framing) -> bool:
+    """Values from different rows of one table column are a list of facts, and none is carried into another's row."""
+    cell_of = site.documents[placed.page.page].cell
+    cells = {name: cell_of(site.elements[spots[0].element]) for name, spots in placed.spots.items()}
+    carried, own = (
+        {c.column for n, c in cells.items() if c and (n in framing.carried) == side} for side in (True, False)
+    )
+    return carried.isdisjoint(own) and (len(own) != 1 or len(carried) == len(framing.carried))

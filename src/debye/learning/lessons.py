@@ -20,6 +20,7 @@ class Lessons:
     mandatory: frozenset[str]
     count: int | None
     kept: int = 0
+    kept_rejections: int = 0
 
     def title(self, index: int) -> str:
         """How messages name an example. The first `kept` come from an earlier wrapper."""
@@ -29,8 +30,8 @@ class Lessons:
 def gather(examples: object, reject: object, mandatory: str | Iterable[str], count: int | None) -> Lessons:
     if count is not None and (type(count) is not int or count < 1):
         raise ExampleError(f"The count is {count!r}. Give about how many records the first example's page has.")
-    names = frozenset([mandatory] if isinstance(mandatory, str) else mandatory)
-    return Lessons(clean_records(examples), clean_records(reject, "rejected record"), names, count)
+    names = frozenset([mandatory] if isinstance(mandatory, str) else mandatory or ())
+    return Lessons(clean_records(examples), clean_records(reject or (), "rejected record"), names, count)
 
 
 def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> Lessons:
@@ -48,7 +49,12 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
     rejected = [old for old in base.rejected if old not in lessons.examples and old not in lessons.rejected]
     mandatory = {".".join(name) for name, column in walk_columns(base.records) if column.mandatory}
     return Lessons(
-        kept + added, rejected + lessons.rejected, lessons.mandatory | mandatory, lessons.count or base.count, len(kept)
+        kept + added,
+        rejected + lessons.rejected,
+        lessons.mandatory | mandatory,
+        lessons.count or base.count,
+        len(kept),
+        len(rejected),
     )
 
 

@@ -1,6 +1,7 @@
 """Learning a column whose values are taken wherever they match: a list, or a value that is carried down."""
 
-from collections.abc import Collection, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import reduce
 from math import log2
 from statistics import fmean
@@ -8,18 +9,19 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.learning import css
-from debye.learning.bitsets import Segments, members, range_mask, to_mask
+from debye.learning.bitsets import Segments, members, to_mask
 from debye.learning.cutting import Sample, best_programs, gives
 from debye.learning.evidence import Case, Found, readings_in
 from debye.learning.examples import Name
 from debye.learning.features import Feature, features_of, text_features
+from debye.learning.folding import fold
 from debye.learning.readings import Reading, readings
 from debye.learning.repeats import learn_repeats
 from debye.learning.resemblance import Candidates
-from debye.learning.search import Rule, to_pattern
+from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
 from debye.pages.shapes import kind
+from debye.pages.text import OUTSIDE_READERS
 from debye.wrapper.cuts import cut_values
 from debye.wrapper.patterns import Pattern
 
@@ -65,7 +67,11 @@ class Lists:
     def _kin(self, seed: Reading, item: Item) -> Reading | None:
         """The reading of an item that is of the seed's kind, and if possible on its path."""
         site, path = self.site, self.site.path(seed.anchor)
-        alike = [reading for reading in item if reading.read == seed.read and site.tags[reading.anchor] == path[0]]
+        alike = [
+            reading
+            for reading in item
+            if reading.read == seed.read and site.sort(reading.anchor) == site.sort(seed.anchor)
+        ]
         kin = [reading._replace(cost=reading.cost + 0.3 * (site.path(reading.anchor) != path)) for reading in alike]
         return min(
             (r for r in kin if r.cost < item[0].cost + 0.33 + 0.3 * (r.is_whole)), key=lambda r: r.cost, default=None
@@ -84,7 +90,7 @@ class Lists:
 
     def _gather(self, seed: Reading, items: list[Item], cases: Sequence[Case], free: int) -> Gathering | None:
         site = self.site
-        candidates = Candidates(site, css.name(site.tags[seed.anchor]), seed.read, free)
+        candidates = Candidates(site, site.sort(seed.anchor), seed.read, free)
         if seed.anchor not in candidates.positions:
             return None
         spans: dict[int, set[tuple[int, int]]] = {seed.anchor: {seed.span}}
@@ -105,7 +111,7 @@ class Lists:
             *self._strays(candidates, list(samples), describe(seed.anchor)),
         }
         rules, like = learn_repeats(candidates, self.scope, describe, list(samples), unwanted, {})
-        rules[0] = self._as_complete(candidates, describe(seed.anchor), rules[0], list(samples))
+        rules[0] = self._as_complete(candidates, describe, rules[0], list(samples))
         matches = members(rules[0].mask)
         covered = [sample for at, sample in samples.items() if rules[0].mask >> at & 1]
         programs = best_programs(covered, [site.text(at, seed.read) for at in matches], self.many, self.name)
@@ -127,6 +133,7 @@ class Lists:
         resemblance = fmean([value.resemblance for value in found] or [0.0])
         score = (
             resemblance
+            - self._is_constant(found)
             + -0.15 * log2(1 + unshown / len(homes)) * self.many
             + filled
             - 0.5 * program.cost
@@ -138,33 +145,51 @@ class Lists:
         )
         return Gathering(score, pattern, found, left, rules[0].cost)
 
-    def _as_complete(self, candidates: Candidates, features: list[Feature], rule: Rule, shown: list[int]) -> Rule:
-        """Narrow the rule to the items shown, if they are most of their lists and share a word or name the rest lack."""
+    def _is_constant(self, found: list[Found]) -> bool:
+        """A list that every record has word for word is a menu."""
+        lists: dict[int | None, list[str]] = {}
+        for value in found:
+            lists.setdefault(self.scope.index(value.at), []).extend(value.values)
+        return len(lists) > 1 and len(found) > len(lists) and len(set(map(tuple, lists.values()))) == 1
+
+    def _as_complete(
+        self, candidates: Candidates, describe: Callable[[int], list[Feature]], rule: Rule, shown: list[int]
+    ) -> Rule:
+        """Narrow the rule to the items shown, if they are most of their lists and the rest differ in more than rank."""
         homes = self.scope.mask_of(self.scope.index(at) or 0 for at in shown)
         wanted = rule.mask & to_mask(shown)
-        if not self.many or not 0 < (rule.mask & homes ^ wanted).bit_count() <= 2 * len(shown):
+        unshown = members(rule.mask & homes ^ wanted)
+        if not self.many or not 0 < len(unshown) <= 2 * len(shown):
             return rule
         filled = self.scope.firsts(rule.mask).bit_count()
-        for feature in sorted(features, key=lambda feature: feature.cost):
-            is_wording = (
-                feature.condition is not None and feature.role != "position" and kind(feature.condition.text) == "words"
-            )
-            if feature.role in ("name", "label") or is_wording:
-                mask = rule.mask & feature.matches(self.site, candidates.tag, candidates.read).mask
-                if mask & homes == wanted and self.scope.firsts(mask).bit_count() >= max(3, 0.9 * filled):
-                    return rule._replace(mask=mask, features=(*rule.features, feature))
-        return rule
+        features = [feature for feature in describe(shown[0]) if _tells_apart(feature, filled)]
+        features += [found for at in unshown[:3] for f in describe(at) if f.role == "name" and (found := f.negation())]
 
-    def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> list[int]:
+        def earns(mask: int) -> float:
+            mask &= rule.mask
+            is_complete = mask & homes == wanted and self.scope.firsts(mask).bit_count() >= 0.9 * filled
+            return 2.0 * is_complete - 0.01 * (mask & homes).bit_count() if mask & wanted == wanted else -1.0
+
+        best = search(candidates, features, shown[0], earns)[0]
+        if best.score < 1:
+            return rule
+        return Rule(rule.score, rule.cost + best.cost / 2, rule.mask & best.mask, rule.features + best.features)
+
+    def _other_columns(self, candidates: Candidates, cases: Sequence[Case]) -> Iterator[int]:
         """Elements that hold other columns' values, and all those of a record that lacks this column."""
-        found: list[int] = []
         for case in cases:
-            if case.values:
-                others = (reading for spot in case.claimed for reading in readings(case.page, spot))
-                found += [reading.anchor for reading in others if reading.read == candidates.read]
-            elif self.many:
-                found += members(candidates.mask & range_mask(*self.scope.ranges[case.record]))
-        return found
+            if not case.values:
+                yield from members(candidates.mask & self.scope.mask_of([case.record])) if self.many else ()
+                continue
+            if candidates.read.startswith("@"):
+                yield from (spot.element for spot in case.claimed if spot.read == candidates.read)
+                continue
+            claimed = sorted(spot.start for spot in case.claimed if not spot.read)
+            home = self.scope.mask_of([self.scope.index(case.spots[0].anchor) or 0])
+            for at in members(candidates.mask & home) if claimed else ():
+                start = case.page.text_end(at) if candidates.read in OUTSIDE_READERS else case.page.text_start(at)
+                if bisect_left(claimed, start) < bisect_left(claimed, start + len(fold(candidates.texts[at]))):
+                    yield at
 
     def _strays(self, candidates: Candidates, shown: list[int], features: list[Feature]) -> Iterator[int]:
         """What a partial list leaves out stands among the items shown, or follows them under their label."""
@@ -182,6 +207,12 @@ class Lists:
                     at < root or site.path(at) not in paths or any(at not in label for label in under)
                 ):
                     yield at
+
+
+def _tells_apart(feature: Feature, records: int) -> bool:
+    """Whether a feature says what an item is. A quoted word or address does if other records bear it out."""
+    is_wordless = feature.condition is not None and kind(feature.condition.text) != "words"
+    return feature.role in ("name", "label") or (feature.role == "quote" and records > 2 and not is_wordless)
 
 
 def _placed(case: Case, item: int, found: Item) -> Item:

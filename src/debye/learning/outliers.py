@@ -12,6 +12,7 @@ from debye.learning.site import Site
 from debye.pages.shapes import kind
 
 _RARE = 0.25
+_JUST_LIKE = 0.7
 _MOSTLY = 0.7
 _FEWEST = 3
 Values = tuple[str, ...]
@@ -29,6 +30,15 @@ def outlier_verdicts(
         return {}
     oddness, template = _oddness(rows, example_starts), _template_rows(site, rows)
     outliers = {start for start in rows if oddness[start] > (0.15 if start in template else 0.5)}
+    # Where markup names the columns, a record with few of them, each just like the examples', is merely sparse.
+    for start in [start for start in outliers - template if site.tags[start] not in ("tr", "line")]:
+        found = [
+            column[index]
+            for column in cells.values()
+            if (index := records.index(start)) in column and index is not None
+        ]
+        if all(value.resemblance > _JUST_LIKE for value in found):
+            outliers.remove(start)
     for _, group in groupby(rows, key=site.parents.__getitem__):
         outliers.update(_ends_of_table(site, list(group), rows, oddness))
     outliers.difference_update(example_starts)

@@ -8,17 +8,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import inf
 
 from debye.learning.distance import Cluster, Distances
 from debye.learning.examples import Example, Name
+from debye.learning.folding import fold
 from debye.learning.naming import naming
 from debye.learning.site import Site
-from debye.learning.spots import PageText, Spot
+from debye.learning.spots import INSIDE_WORD, PageText, Spot
 
 _SPOTS_EACH_WAY = 6
 _INNER_PIVOTS = 4
 _EFFORT = 900
 _CONTEXT = 24
+_SUBJECT = 6.0
+_TITLE_REACH = 24
 _DIGITS = re.compile(r"\d+")
 
 
@@ -137,16 +141,17 @@ class _Placer:
             for value in example.values[name]:
                 is_pivot = (above + name, value) == (pivot_name, pivot_value) and pivot not in spots
                 options = [pivot] if is_pivot else self._options(example, value, spots[-1] if spots else pivot)
-                prices = [
-                    self.own_cost(above + name, spot)
-                    + cluster.distance(spot)
-                    + 2.0 * any(_overlap(spot, other) for other in others)
-                    + 0.8 * any(order_of(spot) > order_of(other) for other in reserved)
-                    + (3.0 * (order_of(spot) <= order_of(spots[-1])) if spots else disorder.of(spot))
-                    for spot in options
-                ]
-                price, spot = min(zip(prices, options, strict=True))
-                costs[name] += price
+                price, spot = inf, options[0]
+                # The rest of the price is never negative, and is dear to work out.
+                for least, option in sorted((self.own_cost(above + name, o) + cluster.distance(o), o) for o in options):
+                    if least >= price:
+                        break
+                    least += 2.0 * any(_overlap(option, other) for other in others)
+                    least += 0.8 * any(order_of(option) > order_of(other) for other in reserved)
+                    least += 3.0 * (order_of(option) <= order_of(spots[-1])) if spots else disorder.of(option)
+                    price, spot = min((price, spot), (least, option))
+                # Between whole placements distance counts for less: a one-record page is spread out by nature.
+                costs[name] += price - (0.0 if above else 0.35 * cluster.distance(spot))
                 spots.append(spot)
                 others.append(spot)
                 cluster.add(spot)
@@ -244,6 +249,15 @@ def _overlap(first: Spot, second: Spot) -> bool:
     return same_text and first.start < second.end and second.start < first.end
 
 
+def _is_about(page: PageText, values: list[str], pages: Sequence[PageText]) -> bool:
+    """Whether the page's title has one of the values and most other titles do not.
+
+    A record's own page spreads it out, so a compact copy among another page's related items would otherwise win.
+    """
+    keys = [key for value in values if len(key := fold(value)[:_TITLE_REACH]) > 5]
+    return any(key in page.title and 2 * sum(key in other.title for other in pages) <= len(pages) for key in keys)
+
+
 def placements(example: Example, pages: Sequence[PageText], habits: Habits) -> list[Placed]:
     """The ways to place an example, cheapest first."""
     values = list(dict.fromkeys(value for _, value in example.leaves()))
@@ -255,8 +269,9 @@ def placements(example: Example, pages: Sequence[PageText], habits: Habits) -> l
             name, value = placer.rarest(example, ())
             spots = page.within(value, *page.site.pages.ranges[page.page], limit=_EFFORT // 3)
             pivots += [(placer.own_cost(name, spot), placer, spot) for spot in spots]
-    pivots.sort(key=lambda pivot: pivot[0])
+    pivots = sorted(pivots, key=lambda pivot: pivot[0])
+    pivots = [pivot for pivot in pivots if pivot[2].penalty < INSIDE_WORD - 1.5] or pivots
     found = [placer.place(example, (), spot, ()) for _, placer, spot in pivots[: max(8, _EFFORT // len(values))]]
     for placed in found:
-        placed.cost += 8 * habits.contradicts(placed)
+        placed.cost += 8 * habits.contradicts(placed) - _SUBJECT * _is_about(placed.page, values, pages)
     return sorted(found, key=lambda placed: placed.cost)

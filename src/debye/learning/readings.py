@@ -17,6 +17,7 @@ _READER_COSTS = {
     "section": 0.15,
 }
 _PARTIAL = 0.45
+_WHOLE_LINE = 0.2
 _ANCESTORS_TRIED = 2
 # For reading more than is needed: an outer element's text, or several lines run together.
 _ROUNDABOUT = 0.25
@@ -78,6 +79,8 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, cost: float) ->
     if span is None:
         return None
     left_over = len(text) - (span[1] - span[0])
+    if read == "lines" and text[span[0] : span[1]] in text.split(" \n ") and left_over:
+        return Reading(anchor, read, text, (span[0] + 1, span[1] + 1), cost + _WHOLE_LINE)
     cost += _READER_COSTS.get(read, 0.0) + (_PARTIAL + min(0.15, left_over / 1000) if left_over else 0.0)
     if (
         not spot.read

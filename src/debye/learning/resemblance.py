@@ -67,7 +67,7 @@ class Candidates:
             if possible > 1 and feature.role in ("quote", "label"):
                 having = groups.firsts(feature.matches(self.site, self.tag, self.read).mask & self.mask).bit_count()
                 doubt = (1 - having / possible) / max(1, having) ** 0.5
-                feature = feature._replace(cost=feature.cost + doubt * (0.7 if feature.role == "quote" else 0.2))
+                feature = feature._replace(cost=feature.cost + doubt * (0.7 if feature.role == "quote" else 0.4))
             priced.append(feature)
         return priced
 
@@ -111,7 +111,13 @@ class Candidates:
             rarity = 1 - (len(trait.matches.positions) - among_kin) / rest
             return (trait.weight + trait.content) * share**2 * (0.3 + 0.7 * rarity)
 
-        return self._scores(traits, weigh)
+        scores = self._scores(traits, weigh)
+        if is_wanted and any(trait.content for trait in traits):
+            # The same markup with some of the content is a record that lacks optional columns.
+            markup = self._scores(traits, lambda trait: 0.0 if trait.content else weigh(trait))
+            content = self._scores(traits, lambda trait: trait.content)
+            scores |= {at: max(scores[at], 0.7 * markup[at]) for at, share in content.items() if share > 0.3}
+        return scores
 
     def _kin(self, traits: Sequence[Trait], anchor: int, groups: Segments) -> int:
         """The elements with the anchor's path and most of its content, and with its names and recurring labels."""

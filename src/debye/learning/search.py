@@ -52,7 +52,8 @@ def search(candidates: Candidates, features: Sequence[Feature], keep: int, earns
 def to_pattern(candidates: Candidates, rule: Rule) -> Pattern:
     steps = [Step(0, candidates.tag), *(step for feature in rule.features for step in feature.steps)]
     if any(
-        feature.condition and feature.condition.test in ("after", "before", "contains") for feature in rule.features
+        feature.condition and feature.condition.test in ("label", "after", "before", "contains")
+        for feature in rule.features
     ):
         steps += _narrowing(candidates, rule, css.chain(*steps))
     ancestors = [feature.ancestor for feature in rule.features if feature.ancestor]

@@ -1,5 +1,6 @@
 """Looking again at where records start, once their columns are known."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -30,10 +31,22 @@ def better_starts(site: Site, starts: Starts, learned: Learned, examples: Sequen
         for column in columns
     }
 
+    # If no example has a blank line or a rule inside it, a value beyond one is the next record's.
+    dividers = sorted(site.select("blank, rule, hr").positions)
+    hulls = [sorted(spot.element for spot in placed.all_spots()) for placed in examples]
+    if any(bisect_right(dividers, hull[0]) < bisect_right(dividers, hull[-1]) for hull in hulls):
+        dividers = []
+
     def merit(option: Starts) -> float:
         fullness: dict[int, float] = {}
         for name, positions in matches.items():
-            for index in {index for at in positions if (index := option.records.index(at)) is not None}:
+            homes = ((at, option.records.index(at)) for at in positions)
+            for index in {
+                index
+                for at, index in homes
+                if index is not None
+                and bisect_right(dividers, option.records.starts[index]) == bisect_right(dividers, at)
+            }:
                 fullness[index] = fullness.get(index, 0.0) + weights[name]
         return sum(worth(share) - 0.15 for share in fullness.values()) - option.cost
 
@@ -61,13 +74,18 @@ def with_continuation_lines(site: Site, learned: Learned) -> Table:
     return longer
 
 
-def borderline_start(site: Site, starts: Starts, learned: Learned) -> int | None:
+def borderline_start(site: Site, starts: Starts, learned: Learned, decided: set[int]) -> int | None:
     """A record that is unlike the examples, or else an element that a nearly as good rule takes for one."""
     filled = [starts.records.starts[index] for index in learned.filled()]
     strangest = min(filled, key=starts.like.__getitem__, default=None)
     if strangest is not None and starts.like[strangest] < _UNLIKE:
         return strangest
-    left_out = {at: like for other in starts.runners_up[:3] for at, like in other.like.items() if at not in starts.like}
+    left_out = {
+        at: like
+        for other in starts.runners_up[:3]
+        for at, like in other.like.items()
+        if at not in starts.like and at not in decided
+    }
     likely = [
         at for at, like in left_out.items() if like > _UNLIKE and site.text(at) and starts.records.index(at) is None
     ]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.learning import css
 from debye.learning.bitsets import Gains, Segments, members, range_mask, to_mask
+from debye.learning.css import Step
 from debye.learning.cutting import Sample, best_programs
 from debye.learning.evidence import Case, Found, readings_in
 from debye.learning.examples import Name
-from debye.learning.features import Feature, features_of, place_in_record, text_features
+from debye.learning.features import Feature, compound, features_of, place_in_record, text_features
 from debye.learning.folding import same
 from debye.learning.likeness import likeness
 from debye.learning.naming import named_in
@@ -113,7 +113,7 @@ class SingleValues:
         return [(price(seed) > price(ranked[0]) + _SEED_MARGIN, seed) for seed in list(seeds.values())[:_SEEDS]]
 
     def _same_kind(self, seed: Reading, other: Reading) -> bool:
-        return seed.read == other.read and self.site.tags[seed.anchor] == self.site.tags[other.anchor]
+        return seed.read == other.read and self.site.sort(seed.anchor) == self.site.sort(other.anchor)
 
     def _features(self, reading: Reading) -> list[Feature]:
         return self._describe(reading.anchor, reading.read, self.name) + text_features(
@@ -134,7 +134,7 @@ class SingleValues:
 
     def _trials(self, case: Case, seed: Reading) -> Iterator[Trial]:
         site = self.site
-        kind = css.name(site.tags[seed.anchor]), seed.read
+        kind = site.sort(seed.anchor), seed.read
         if kind not in self._candidates:
             self._candidates[kind] = Candidates(site, *kind, self._open.inside)
         candidates = self._candidates[kind]
@@ -194,7 +194,13 @@ class SingleValues:
         absences = self.records.mask_of(case.record for case in self.cases if not case.values)
         stand_ins = [candidates.texts[at] for at in members(absences & candidates.mask) if like[at] > _THRESHOLD]
         negations += refusals(self.site, stand_ins, [reading for found in right.values() for reading in found])
-        return Gains(gains), negations if has_absence else []
+        if not has_absence:
+            # Without a null to explain, only a class is a sound reason to pass an element over.
+            forms = (
+                compound(self.site, at).partition(".") for at in sorted(rejected, key=lambda at: -like[at])[:_RIVALS]
+            )
+            negations = [Feature(0.22, 0.0, (Step(0, test=f":not(.{name})"),)) for _, _, name in forms if name]
+        return Gains(gains), negations
 
     def _objective(self, gains: Gains, right: dict[Case, list[Reading]]) -> Callable[[int], float]:
         records, scale = self._open, pow(len(self._open), 0.3)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from debye.learning import css
 from debye.learning.bitsets import Segments, to_mask
 from debye.learning.likeness import looks
 from debye.pages.document import Document
@@ -90,6 +91,11 @@ class Site:
         """The parent's children, and the element's index among them."""
         siblings = self.children(self.parents[at]) if self.parents[at] >= 0 else [at]
         return siblings, bisect_right(siblings, at) - 1
+
+    def sort(self, at: int) -> str:
+        """The selector that every rule for the element begins with: its tag, and for JSON also its path."""
+        tag = css.name(self.tags[at])
+        return tag + css.attribute("path", "=", self.elements[at].attr("path") or "") if tag == "json" else tag
 
     def path(self, at: int) -> tuple[str, ...]:
         return tuple(self.tags[step] for step in self.lineage(at))

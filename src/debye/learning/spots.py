@@ -98,6 +98,10 @@ class PageText:
                 pieces += [_Piece(at, f"@{name}", element.attr(name) or "", at) for name in element.attrs]
         return _Haystack(pieces, [piece.element for piece in pieces], "\0")
 
+    @cached_property
+    def title(self) -> str:
+        return fold(" ".join(element.text for element in self.site.documents[self.page].tree.select("title, h1")))
+
     def count(self, value: str) -> int:
         return sum(self.visible.text.count(form) + self.hidden.text.count(form) for form in spellings(value))
 

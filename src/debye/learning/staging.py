@@ -22,7 +22,6 @@ _FEWEST_LINES = 3
 
 class Stage(NamedTuple):
     site: Site
-    pages: list[PageText]
     options: list[tuple[float, list[Placed]]]
     lines: str
 
@@ -51,7 +50,7 @@ def _arranged(documents: Sequence[Document], lessons: Lessons, lines: str) -> St
     for index, example in enumerate(examples):
         if not any(all(page.count(value) for _, value in example.leaves()) for page in pages):
             raise not_found(lessons.title(index), example, pages, is_kept=index < lessons.kept)
-    return Stage(site, pages, arrangements(site, pages, examples), lines)
+    return Stage(site, arrangements(site, pages, examples), lines)
 
 
 def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:

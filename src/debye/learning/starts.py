@@ -14,6 +14,8 @@ from debye.learning.repeats import learn_repeats, uncovered
 from debye.learning.resemblance import Candidates
 from debye.learning.search import to_pattern
 from debye.learning.site import Site
+from debye.pages.text import first_words
+from debye.wrapper.conditions import Condition
 from debye.wrapper.patterns import Extent, Pattern
 
 _CONTENTS = 10
@@ -53,19 +55,25 @@ def learn_starts(
         if at not in described:
             own = features_of(site, at, "text", name if at in contents else (), outer.floor(at))
             # If a start rule fails every record is lost, so it leans on wording only where markup will not do.
-            described[at] = [feature._replace(cost=feature.cost + 0.2 * bool(feature.condition)) for feature in own]
+            described[at] = [
+                feature._replace(cost=feature.cost + 0.2 * bool(feature.condition) + 0.12 * _needs_successor(feature))
+                for feature in own
+            ]
             described[at] += _content_features(site, at, contents.get(at, []))
             if site.size(at) < 30:
                 described[at] += _wording(
                     site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at]
                 )
+            if at in barred and (words := first_words(site.elements[at])[:40]) and at not in contents:
+                # Passing over its own words loses no good record, as passing over its rank might.
+                described[at].append(Feature(0.0, 0.0, condition=Condition("starts", words)))
         return described[at]
 
     wanted = [start for start in dict.fromkeys(framing.starts) if outer.index(start) is not None]
     patterns, like, matched, cost = list[Pattern](), dict[int, float](), 0, 0.0
     forbidden = to_mask(unwanted.difference(wanted))
     while wanted:
-        candidates = Candidates(site, css.name(site.tags[wanted[0]]), "text", outer.inside & ~matched, need_text=False)
+        candidates = Candidates(site, site.sort(wanted[0]), "text", outer.inside & ~matched, need_text=False)
         repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts, count_fit, unsaid)
         rule = repeats.rules[0]
         if not patterns and not uncovered(wanted, rule):
@@ -101,6 +109,11 @@ def segments(site: Site, outer: Segments, starts: list[int], extent: Extent) -> 
             end = following if extent == "onward" else site.ends[limit]
             ranges.append((start, min(following, outer.ranges[owner][1], end)))
     return Segments(ranges)
+
+
+def _needs_successor(feature: Feature) -> bool:
+    """Such a feature fails on the last record, whatever it holds."""
+    return any(step.test.startswith(":has(+") and "line[" not in step.test for step in feature.steps)
 
 
 def _one_per_column(placed: Placed, carried: frozenset[Name]) -> list[int]:
@@ -145,7 +158,10 @@ def _content_features(site: Site, start: int, elements: list[int]) -> Iterator[F
         # A cell's rank says what it holds; elsewhere ranks shift with every optional part.
         ranked = [rank if tag in ("td", "th") else tag for tag, rank in zip(tags, ranked, strict=True)]
         forms.setdefault(f"{way_in}{' > '.join(ranked)}", 0.35)
-        if len(line) > 1 and "." in (form := compound(site, element)):
+        form = compound(site, element)
+        if "." in form and len(line) == 1:
+            forms[way_in + form] = 0.18
+        elif "." in form:
             forms[form if way_in == "> " else f"{way_in}{tags[0]} {form}"] = 0.2
         for form, cost in forms.items():
             yield Feature(

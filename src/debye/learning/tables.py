@@ -162,7 +162,7 @@ class TableLearner:
         learned = self._learn_columns(task, starts, framing.carried)
         if framing.extent != "element" and (other := better_starts(self.site, starts, learned, task.examples)):
             relearned = self._learn_columns(task, other, framing.carried)
-            if relearned.rank > learned.rank:
+            if relearned.rank > 0.9 * learned.rank:
                 starts, learned = other, relearned
         if verdicts := outlier_verdicts(self.site, starts.records, learned.cells, framing.starts):
             other = self._starts(task, framing, verdicts)
@@ -179,7 +179,7 @@ class TableLearner:
         if len(starts.patterns) > 1 and not task.name and fits_whole_pages(task.examples):
             # Examples on different pages in unlike places are likelier whole pages than items of one list.
             learned.score *= 0.15
-        learned.borderline = borderline_start(self.site, starts, learned)
+        learned.borderline = borderline_start(self.site, starts, learned, {*task.barred, *task.suspect, *verdicts})
         return learned
 
     def _learn_columns(self, task: _Task, starts: Starts, carried: frozenset[Name]) -> Learned:
@@ -219,6 +219,8 @@ class TableLearner:
         suspect = self._suspect(learned, homes, barred)
         unsaid = set(members(records.mask_of(index for placed, index in homes.items() if name not in placed.tables)))
         barred |= self.barred.get(above + name, set())
+        # Where a structure recurs inside itself, a record is not its own first inner record.
+        barred.update(start for start in records.starts if barred.issuperset(records.starts[i] for i in homes.values()))
         inner = learned.inner[name] = self._learn(_Task(name, above, records, rows, barred, suspect, unsaid))
         learned.misses += inner.misses
         learned.strain += inner.strain

@@ -1,5 +1,6 @@
 """Records: dicts whose values are text, lists of text, records or lists of records."""
 
+import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import Any
@@ -8,6 +9,7 @@ from debye.model.errors import ExampleError
 
 Record = dict[str, Any]
 MAX_DEPTH = 32
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def is_table(value: object) -> bool:
@@ -21,6 +23,11 @@ def texts(value: object) -> Iterator[str]:
     elif isinstance(value, dict | list):
         for inner in value.values() if isinstance(value, dict) else value:
             yield from texts(inner)
+
+
+def well_formed(text: str) -> str:
+    """Half a surrogate pair, as a truncated emoji or a file name leaves, cannot be written as UTF-8."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def clean_records(given: object, noun: str = "example") -> list[Record]:
@@ -47,12 +54,14 @@ def _clean(value: object, where: str, depth: int) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str | int | float | Decimal):
-        return " ".join(str(value).split()) or None
+        return " ".join(well_formed(str(value)).split()) or None
     if isinstance(value, Mapping):
         for name in value:
             if not isinstance(name, str) or not name.strip():
                 raise ExampleError(f"{where} has a column named {name!r}. Give each column a name in text.")
-        return {name: _clean(inner, f"{where}, column {name!r}", depth + 1) for name, inner in value.items()}
+        return {
+            well_formed(name): _clean(inner, f"{where}, column {name!r}", depth + 1) for name, inner in value.items()
+        }
     if isinstance(value, list | tuple):
         items = [_clean(item, where, depth + 1) for item in value]
         if any(isinstance(item, list) for item in items):

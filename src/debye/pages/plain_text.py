@@ -12,6 +12,7 @@ _CELL = re.compile(r"\S+(?: \S+)*")
 _RULE = re.compile(r"[\s|+]*[-=_~]{2}[-=_~+|\s]*")
 _FIRST = re.compile(r"[^\W\d][\w-]*+(?=[:=,(]|$)")
 _KEY = re.compile(r"\s*+([^\W\d][^:=,]{0,40}?)[ .]*+[:=](?<!\d:)")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ROWS_CONSULTED = 20
 
 
@@ -26,7 +27,7 @@ def to_markup(text: str) -> str:
 
     An extra `blank` comes first, so that the first block of lines looks like the others.
     """
-    lines = text.expandtabs().split("\n")
+    lines = _COLOUR.sub("", text).replace("\xa0", " ").expandtabs().split("\n")
     parts, columns = ["<blank></blank>"], list[Span]()
     outline: list[tuple[int, str]] = []
     for number, line in enumerate(lines):

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterator
 
+from debye.model.records import well_formed
 from debye.pages.html import Element, Text, Tree
 
 # Numbers stay as the page spells them.
@@ -69,6 +70,8 @@ def _element(data: object, path: str, wanted: set[str] | None, depth: int) -> El
     elif isinstance(data, list):
         members = [(f"{path}[]", item) for item in data]
     elif data is not None:
-        return Element("json", attributes, [Text(str(data).lower() if isinstance(data, bool) else str(data))])
+        return Element(
+            "json", attributes, [Text(str(data).lower() if isinstance(data, bool) else well_formed(str(data)))]
+        )
     kept = [(inner, value) for inner, value in members if depth < _MAX_DEPTH and (wanted is None or inner in wanted)]
     return Element("json", attributes, [_element(value, inner, wanted, depth + 1) for inner, value in kept])

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from debye.model.errors import PageError
+from debye.model.errors import OutputError, PageError
 from debye.model.records import Record
 from debye.pages.locations import Pages, find_pages, read_page
 from debye.pages.page import Page
@@ -13,9 +14,10 @@ from debye.wrapper.wrapper import Wrapper, contents_of, extract_page
 
 @dataclass
 class Run:
-    """Counts what happens, and tells `report` of each page that is skipped."""
+    """Counts what happens, and tells `report` of each page that is skipped. No page may be the `output`."""
 
     report: Callable[[str], None]
+    output: Path | None = None
     pages: int = 0
     empty_pages: int = 0
     skipped: int = 0
@@ -26,7 +28,10 @@ class Run:
         """The pages that can be read. It is an error if none can."""
         unreported: list[PageError] = []
         any_read = False
+        target = self.output.resolve() if self.output and self.output.is_file() else None
         for found in find_pages(pages):
+            if target and not isinstance(found, Page) and Path(found).resolve() == target:
+                raise OutputError(f"{self.output} is one of the pages, and would be overwritten. Give -o another name.")
             try:
                 page = read_page(found)
             except PageError as error:

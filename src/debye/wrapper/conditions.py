@@ -11,7 +11,9 @@ from debye.pages.document import Document
 from debye.pages.html import Element
 from debye.pages.text import first_words, reader, text_after, text_before
 
-Test = Literal["after", "before", "inside", "under", "header", "column", "contains", "starts", "ends", "is", "kind"]
+Test = Literal[
+    "label", "after", "before", "inside", "under", "header", "column", "contains", "starts", "ends", "is", "kind"
+]
 _LABEL_REACH = 80
 
 
@@ -31,6 +33,8 @@ def label(text: str) -> str:
 
 def subject(condition: Condition, read: str) -> tuple[str, str]:
     """Conditions with equal subjects look at the same fact of an element."""
+    if condition.test == "label":
+        return "after", ""
     if condition.test == "starts" and read == "text":
         return "opening", ""
     if condition.test in ("contains", "starts", "ends", "is"):

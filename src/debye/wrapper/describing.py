@@ -17,7 +17,8 @@ _READINGS = {
     "section": "the section after",
 }
 _TESTS = {
-    "after": "after the label {text}",
+    "label": "after the label {text}",
+    "after": "after {text}",
     "before": "before {text}",
     "inside": "in a `{select}` that opens with {text}",
     "under": "under the `{select}` {text}",

@@ -67,8 +67,8 @@ def decode(content: bytes, name: str) -> Contents:
     if version > VERSION:
         raise WrapperError(f"{name} has format version {version}, and this debye reads up to {VERSION}. Upgrade debye.")
     try:
-        contents = msgspec.convert(data, Contents)
-    except (msgspec.ValidationError, RecursionError) as error:
+        contents = msgspec.json.decode(msgspec.json.encode(data), type=Contents)
+    except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
         raise damaged(error) from error
     if any(not column.name for _, column in walk_columns(contents.records)):
         raise damaged("an inner table has no name")

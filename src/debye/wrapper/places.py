@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from debye.model.records import Record
+from debye.model.records import Record, well_formed
 from debye.pages.document import Document
 from debye.pages.html import Element, Node, Text, decode
 from debye.pages.scripts import value_spans
@@ -56,7 +56,13 @@ class Places:
                 break
         line = bisect_right(self._line_starts, start)
         column = start - self._line_starts[line - 1] + 1
-        place = {"page": self._document.page.name, "line": line, "column": column, "start": start, "end": end}
+        place = {
+            "page": well_formed(self._document.page.name),
+            "line": line,
+            "column": column,
+            "start": start,
+            "end": end,
+        }
         return {"text": " ".join(value.split()), **place}
 
     def _signs(self, start: int, end: int, tokens: re.Pattern[str]) -> Iterator[tuple[str, tuple[int, int]]]:
