@@ -80,7 +80,11 @@ def learn_repeats(
             penalty += (1 - count_fit(mask)) * (2 + pow(scale, 2.4))
         return gains.total(mask) / scale + 0.8 * (mask & wanted_mask).bit_count() - penalty
 
-    return Repeats(search(candidates, candidates.priced(features, groups), wanted[0], earns), like)
+    priced = candidates.priced(features, groups)
+    # The plainest rule may let a look-alike in, and so fall out of the beam before a negation can mend it.
+    has_rivals = any(like[at] > THRESHOLD for at in forbidden)
+    seeds = search(candidates, priced, wanted[0], lambda mask: earns(mask & ~forbidden_mask))[:1] if has_rivals else []
+    return Repeats(search(candidates, priced, wanted[0], earns, seeds), like)
 
 
 def uncovered(wanted: Sequence[int], rule: Rule) -> list[int]:

@@ -23,8 +23,14 @@ class Rule(NamedTuple):
     features: tuple[Feature, ...]
 
 
-def search(candidates: Candidates, features: Sequence[Feature], keep: int, earns: Callable[[int], float]) -> list[Rule]:
-    """Rules that match the element `keep`, best first, one for each set of matches."""
+def search(
+    candidates: Candidates,
+    features: Sequence[Feature],
+    keep: int,
+    earns: Callable[[int], float],
+    seeds: Sequence[Rule] = (),
+) -> list[Rule]:
+    """Rules that match the element `keep`, best first, one for each set of matches. `seeds` are extended too."""
     cheapest: dict[int, Feature] = {}
     for feature in sorted(features, key=lambda feature: feature.cost):
         matches = feature.matches(candidates.site, candidates.tag, candidates.read)
@@ -33,6 +39,7 @@ def search(candidates: Candidates, features: Sequence[Feature], keep: int, earns
     beam = [Rule(earns(candidates.mask), 0.0, candidates.mask, ())]
     rules = {candidates.mask: beam[0]}
     best = beam[0].score
+    beam += seeds
     for depth in range(_MAX_FEATURES):
         grown: dict[int, Rule] = {}
         for rule in beam:
