@@ -56,6 +56,7 @@ class ColumnLearner:
                 placed.example.values.get(name, []),
                 placed.spots.get(name, []),
                 frozenset(placed.all_spots(frozenset([name]))),
+                frozenset(value for other, value in placed.example.leaves() if other != name),
             )
             for placed, index in self.homes.items()
             if name in placed.spots or placed.example.lacks(name)

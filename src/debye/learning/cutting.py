@@ -33,10 +33,14 @@ class Program(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """A text and where the wanted values are in its padded form. With no spans, it must give no value."""
+    """A text and where the wanted values are in its padded form. With no spans, it must give no value.
+
+    `foreign` are values of other columns that it must not give.
+    """
 
     text: str
     spans: tuple[Span, ...]
+    foreign: frozenset[str] = frozenset()
 
     @property
     def values(self) -> list[str]:
@@ -50,6 +54,8 @@ def gives(cuts: Sequence[Cut], sample: Sample, many: bool) -> bool:
     found = cut_values(cuts, sample.text)
     if not sample.spans:
         return not found
+    if not sample.foreign.isdisjoint(found):
+        return False
     remaining = iter(found if many else found[:1])
     return all(any(same(value, other) for other in remaining) for value in sample.values)
 

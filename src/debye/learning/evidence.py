@@ -13,13 +13,17 @@ from debye.pages.shapes import kind
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One example's word on one column: its values, or none if it is absent. `claimed` are other columns' spots."""
+    """One example's word on one column: its values, or none if it is absent.
+
+    `claimed` are the other columns' spots, and `others` their values.
+    """
 
     record: int
     page: PageText
     values: list[str]
     spots: list[Spot]
     claimed: frozenset[Spot]
+    others: frozenset[str] = frozenset()
 
 
 class Found(NamedTuple):

@@ -111,6 +111,8 @@ def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Te
         elif (len(value) <= _LONGEST_VALUE or key == "path") and read != f"@{key}":
             if site.tags[at] == "line" and key in ("shape", "indent"):
                 yield _Test(css.attribute(key, "=", value), 0.3, 1.5)
+            elif site.tags[at] == "line" and key == "words":
+                yield _Test(css.attribute(key, "=", value), 0.38, 0.7, "quote")
             elif key == "under":
                 yield _Test(css.attribute(key, "=", value), 0.45, 0.7, "quote")
             elif key in _MEANINGFUL:

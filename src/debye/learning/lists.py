@@ -20,7 +20,7 @@ from debye.learning.repeats import learn_repeats
 from debye.learning.resemblance import Candidates
 from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
-from debye.pages.shapes import kind
+from debye.pages.shapes import is_wordy, kind
 from debye.pages.text import OUTSIDE_READERS
 from debye.wrapper.cuts import cut_values
 from debye.wrapper.patterns import Pattern
@@ -97,7 +97,7 @@ class Lists:
         for item in items[1:]:
             if kin := self._kin(seed, item):
                 spans.setdefault(kin.anchor, set()).add(kin.span)
-        samples = {at: Sample(site.text(at, seed.read), tuple(sorted(found))) for at, found in spans.items()}
+        samples = {at: self._sample(at, seed.read, sorted(found), cases) for at, found in spans.items()}
 
         def describe(at: int) -> list[Feature]:
             name, own = (self.name, samples[at].spans) if at in samples else ((), ())
@@ -134,7 +134,8 @@ class Lists:
         score = (
             resemblance
             - self._is_constant(found)
-            + -0.15 * log2(1 + unshown / len(homes)) * self.many
+            - _astray(found, [value for case in cases for value in case.values])
+            - 0.15 * log2(1 + unshown / len(homes)) * self.many
             + filled
             - 0.5 * program.cost
             + merit
@@ -144,6 +145,12 @@ class Lists:
             - 2 * bool(mistakes)
         )
         return Gathering(score, pattern, found, left, rules[0].cost)
+
+    def _sample(self, at: int, read: str, spans: list[tuple[int, int]], cases: Sequence[Case]) -> Sample:
+        """One item is no evidence of a list in the text, if what would be the next item is another column's."""
+        sample = Sample(self.site.text(at, read), tuple(spans))
+        others = {value for case in cases if case.record == self.scope.index(at) for value in case.others}
+        return sample._replace(foreign=frozenset(others - set(sample.values))) if len(spans) == 1 else sample
 
     def _is_constant(self, found: list[Found]) -> bool:
         """A list that every record has word for word is a menu."""
@@ -207,6 +214,13 @@ class Lists:
                     at < root or site.path(at) not in paths or any(at not in label for label in under)
                 ):
                     yield at
+
+
+def _astray(found: list[Found], shown: list[str]) -> float:
+    """The share of the values that are words, where every example is a figure."""
+    if not found or any(map(is_wordy, shown)):
+        return 0.0
+    return 2 * fmean(is_wordy(value.values[0]) for value in found)
 
 
 def _tells_apart(feature: Feature, records: int) -> bool:

@@ -30,6 +30,9 @@ def named_in(name: Name, text: str) -> float:
 def naming(page: PageText, spot: Spot, name: Name) -> float:
     """From 0 to about 1: how plainly the page calls this occurrence by the column's name."""
     site = page.site
+    if site.tags[spot.element] == "cell" and (key := site.elements[spot.element].attr("header")):
+        # "ip" and "management-ip" hold equally much of the name "ip_address", but one also says something else.
+        return 0.7 * named_in(name, key) + 0.5 * named_in((key,), name[-1])
     marks = [spot.read]
     for at in site.lineage(spot.element)[:2]:
         marks += [site.elements[at].attr(attribute) or "" for attribute in _NAMING_ATTRIBUTES]

@@ -9,7 +9,7 @@ from debye.learning.bitsets import Segments
 from debye.learning.evidence import Found
 from debye.learning.examples import Name
 from debye.learning.site import Site
-from debye.pages.shapes import kind
+from debye.pages.shapes import is_wordy, kind
 
 _RARE = 0.25
 _JUST_LIKE = 0.7
@@ -30,24 +30,29 @@ def outlier_verdicts(
         return {}
     oddness, template = _oddness(rows, example_starts), _template_rows(site, rows)
     outliers = {start for start in rows if oddness[start] > (0.15 if start in template else 0.5)}
-    # Where markup names the columns, a record with few of them, each just like the examples', is merely sparse.
-    for start in [start for start in outliers - template if site.tags[start] not in ("tr", "line")]:
-        found = [
-            column[index]
-            for column in cells.values()
-            if (index := records.index(start)) in column and index is not None
-        ]
-        if all(value.resemblance > _JUST_LIKE for value in found):
-            outliers.remove(start)
+    outliers -= {start for start in outliers - template if _is_merely_sparse(site, records, cells, start)}
     for _, group in groupby(rows, key=site.parents.__getitem__):
         outliers.update(_ends_of_table(site, list(group), rows, oddness))
     outliers.difference_update(example_starts)
     return {start: -1.0 if start in outliers else 0.5 for start in rows} if outliers else {}
 
 
+def _is_merely_sparse(site: Site, records: Segments, cells: Mapping[Name, Mapping[int, Found]], start: int) -> bool:
+    """Where markup or labels name the columns, a record may have few of them. In a table's rows only rank does."""
+    index = records.index(start) or 0
+    found = [column[index] for column in cells.values() if index in column]
+    if site.tags[start] == "line":
+        is_labelled = records.ranges[index][1] > site.ends[start] or site.elements[start].attr("key") is not None
+        return is_labelled and len(found) > 1
+    return site.tags[start] != "tr" and all(value.resemblance > _JUST_LIKE for value in found)
+
+
 def _oddness(rows: Mapping[int, Values], example_starts: Collection[int]) -> dict[int, float]:
     """The share of the usually filled columns in which a row is empty, or has a kind of text that is rare there."""
-    kinds = {start: tuple(value and _sort_of(value) for value in row) for start, row in rows.items()}
+    kinds = {
+        start: tuple(value and ("words" if is_wordy(value) else "figures") for value in row)
+        for start, row in rows.items()
+    }
     shown = [kinds[start] for start in example_starts if start in kinds]
     tallies = [Counter(column) for column in zip(*kinds.values(), strict=True)]
     rare = max(1.0, _RARE * len(rows))
@@ -67,11 +72,6 @@ def _oddness(rows: Mapping[int, Values], example_starts: Collection[int]) -> dic
         start: max(unlike_examples(row), sum(is_odd(n, row[n]) for n in steady) / max(2, len(steady)))
         for start, row in kinds.items()
     }
-
-
-def _sort_of(value: str) -> str:
-    """A title with a year in it is still words."""
-    return "figures" if 4 * sum(map(str.isdigit, value)) > sum(map(str.isalpha, value)) and len(value) < 30 else "words"
 
 
 def _template_rows(site: Site, rows: Mapping[int, Values]) -> set[int]:

@@ -22,7 +22,8 @@ from debye.learning.readings import Reading
 from debye.learning.resemblance import Candidates, highest
 from debye.learning.search import Rule, search, to_pattern
 from debye.learning.site import Site
-from debye.pages.shapes import kind
+from debye.pages.shapes import TOKEN, kind
+from debye.wrapper.conditions import label
 from debye.wrapper.cuts import After, Before, cut_values
 from debye.wrapper.patterns import Pattern
 
@@ -116,9 +117,14 @@ class SingleValues:
         return seed.read == other.read and self.site.sort(seed.anchor) == self.site.sort(other.anchor)
 
     def _features(self, reading: Reading) -> list[Feature]:
-        return self._describe(reading.anchor, reading.read, self.name) + text_features(
-            reading.text, [reading.span], self.name
-        )
+        wording = text_features(reading.text, [reading.span], self.name)
+        return self._describe(reading.anchor, reading.read, self.name) + [
+            feature for feature in wording if not self._quotes_a_value(feature)
+        ]
+
+    def _quotes_a_value(self, feature: Feature) -> bool:
+        words = TOKEN.findall(feature.condition.text) if feature.condition and feature.condition.test != "kind" else []
+        return any(word.isalnum() and label(word) in self.site.shown for word in words)
 
     def _describe(self, at: int, read: str, name: Name) -> list[Feature]:
         start = self.records.floor(at)
@@ -276,7 +282,8 @@ class SingleValues:
         right = [case for case in answered if case.values and same(case.values[0], found[case.record].values[0])]
         wrong = tuple(case for case in answered if case not in right)
         worth = sum(self._worth(value, bool(pattern.cut)) for value in found.values())
-        score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - 0.9 * _is_constant(found) - cost
+        score = (_FULL_WORTH * worth - 0.3 * len(doubled)) / len(self._open) - cost
+        score -= 0.9 * (_is_constant(found) and _naming(pattern, self.name) < 1)
         score += _COVERING * len(right) / sum(bool(case.values) for case in self.cases)
         return Trial(score - _WRONG * len(wrong), pattern, found, len(right), wrong)
 

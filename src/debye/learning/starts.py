@@ -56,10 +56,11 @@ def learn_starts(
             own = features_of(site, at, "text", name if at in contents else (), outer.floor(at))
             # If a start rule fails every record is lost, so it leans on wording only where markup will not do.
             described[at] = [
-                feature._replace(cost=feature.cost + 0.2 * bool(feature.condition) + 0.12 * _needs_successor(feature))
+                feature._replace(cost=feature.cost + 0.2 * bool(feature.condition) + 0.12 * _needs_neighbour(feature))
                 for feature in own
             ]
             described[at] += _content_features(site, at, contents.get(at, []))
+            described[at] += _outline_features(site, at, contents.get(at, []))
             if site.size(at) < 30:
                 described[at] += _wording(
                     site, at, [p for s, p in zip(framing.starts, examples, strict=True) if s == at]
@@ -90,7 +91,8 @@ def learn_starts(
                 )
                 for other in sound
             ]
-            return ranked[0]._replace(runners_up=tuple(ranked[1:]))
+            is_outlined = all(_outline_features(site, start, contents[start]) for start in wanted)
+            return ranked[0]._replace(runners_up=() if is_outlined else tuple(ranked[1:]))
         patterns.append(to_pattern(candidates, rule))
         like |= {at: repeats.like[at] for at in members(rule.mask)}
         matched |= rule.mask
@@ -111,9 +113,21 @@ def segments(site: Site, outer: Segments, starts: list[int], extent: Extent) -> 
     return Segments(ranges)
 
 
-def _needs_successor(feature: Feature) -> bool:
-    """Such a feature fails on the last record, whatever it holds."""
-    return any(step.test.startswith(":has(+") and "line[" not in step.test for step in feature.steps)
+def _needs_neighbour(feature: Feature) -> bool:
+    """Such a feature looks into another record, and fails on the last or the first, whatever that holds."""
+    return any(
+        (step.test.startswith(":has(+") and "line[" not in step.test) or step.test.startswith(":is(line")
+        for step in feature.steps
+    )
+
+
+def _outline_features(site: Site, start: int, elements: list[int]) -> list[Feature]:
+    """Where the values are indented under the first line, the next line that is not ends the record."""
+    lines = [at for element in elements for at in site.lineage(element) if site.tags[at] == "line" and at != start]
+    own, *others = (int(site.elements[at].attr("indent") or 0) for at in [start, *lines])
+    if site.tags[start] != "line" or not others or min(others) <= own:
+        return []
+    return [Feature(0.1, 6.0, (Step(0, test=css.attribute("indent", "=", str(own))),))]
 
 
 def _one_per_column(placed: Placed, carried: frozenset[Name]) -> list[int]:

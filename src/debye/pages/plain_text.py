@@ -12,6 +12,9 @@ _CELL = re.compile(r"\S+(?: \S+)*")
 _RULE = re.compile(r"[\s|+]*[-=_~]{2}[-=_~+|\s]*")
 _FIRST = re.compile(r"[^\W\d][\w-]*+(?=[:=,(]|$)")
 _KEY = re.compile(r"\s*+([^\W\d][^:=,]{0,40}?)[ .]*+[:=](?<!\d:)")
+_PAIR = re.compile(_KEY.pattern + r" ?(?=\S)")
+_ONE_WORD_KEY = re.compile(r"[^\W\d][\w-]{0,40}+(?:: |=)")
+_BEFORE_KEY = re.compile(rf"[,;]? (?={_ONE_WORD_KEY.pattern})")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _ROWS_CONSULTED = 20
 
@@ -46,7 +49,7 @@ def to_markup(text: str) -> str:
             facts = {
                 "indent": indent,
                 "first": first,
-                "key": " ".join(key[1].lower().split()) if (key := _KEY.match(line)) else "",
+                "key": _key(line),
                 "shape": shape(words[0].rstrip(":")),
                 "words": len(words),
                 "under": outline[-1][1] if outline else "",
@@ -57,18 +60,40 @@ def to_markup(text: str) -> str:
     return "\n".join(parts)
 
 
+def _key(text: str) -> str:
+    return " ".join(key[1].lower().split()) if (key := _KEY.match(text)) else ""
+
+
 def _attributes(facts: dict[str, object]) -> str:
     return "".join(f' {name}="{escape(str(value))}"' for name, value in facts.items() if value != "")
 
 
 def _cells(line: str, columns: list[Span]) -> str:
-    cells = _under_headers(line, columns) if columns else [Span(*cell.span()) for cell in _CELL.finditer(line)]
+    cells = _under_headers(line, columns) if columns else _loose_cells(line)
     markup, done = "", 0
     for cell in cells:
         facts = _attributes({"header": cell.header, "at": cell.start})
         markup += f"{escape(line[done : cell.start])}<cell{facts}>{escape(line[cell.start : cell.end])}</cell>"
         done = cell.end
     return markup + escape(line[done:])
+
+
+def _loose_cells(line: str) -> list[Span]:
+    """Where a line has several `key: value` pairs, each value is a cell and its key is its header."""
+    cells = [part for cell in _CELL.finditer(line) for part in _split_at_keys(line, *cell.span())]
+    pairs = {cell: pair for cell in cells if (pair := _PAIR.match(line, cell.start, cell.end))}
+    if len(pairs) < 2:
+        return cells
+    return [Span(pairs[c].end(), c.end, _key(line[c.start : c.end])) if c in pairs else c for c in cells]
+
+
+def _split_at_keys(line: str, start: int, end: int) -> list[Span]:
+    """Pairs that only a space sets apart are told from a sentence by their number."""
+    gaps = [gap.span() for gap in _BEFORE_KEY.finditer(line, start, end)]
+    if len(gaps) < 2 or not _ONE_WORD_KEY.match(line, start):
+        return [Span(start, end)]
+    edges = [start, *(edge for gap in gaps for edge in gap), end]
+    return list(map(Span, edges[::2], edges[1::2]))
 
 
 def _words(line: str) -> list[Span]:

@@ -18,3 +18,8 @@ def kind(text: str) -> str:
     if _DIGITS.search(text):
         return "mixed" if _LETTERS.search(text) else "number"
     return "words" if _LETTERS.search(text) else "signs"
+
+
+def is_wordy(text: str) -> bool:
+    """A title with a year in it is still words."""
+    return 4 * sum(map(str.isdigit, text)) <= sum(map(str.isalpha, text)) or len(text) >= 30
