@@ -8,6 +8,11 @@ from parsel import Selector, SelectorList
 from running import Extract
 
 
+def _parse(page: Path) -> Selector:
+    # Left to itself, parsel takes XHTML for XML, where these selectors match nothing.
+    return Selector(page.read_text("utf-8", "replace"), type="html")
+
+
 def _text(nodes: SelectorList[Selector]) -> str:
     return " ".join(nodes[:1].xpath("string()").get("").split())
 
@@ -18,7 +23,7 @@ def _filled(record: Record) -> Record:
 
 def hacker_news(page: Path) -> list[Record]:
     records = []
-    for story in Selector(body=page.read_bytes()).css("tr.athing"):
+    for story in _parse(page).css("tr.athing"):
         below = story.xpath("following-sibling::tr[1]")
         record = {
             "rank": story.css(".rank::text").re_first(r"\d+"),
@@ -44,12 +49,12 @@ def wikipedia_search(page: Path) -> list[Record]:
                 "data": _text(result.css(".mw-search-result-data")),
             }
         )
-        for result in Selector(body=page.read_bytes()).css(".mw-search-results > li")
+        for result in _parse(page).css(".mw-search-results > li")
     ]
 
 
 def release_notes(page: Path) -> list[Record]:
-    root, changes = Selector(body=page.read_bytes()), []
+    root, changes = _parse(page), []
     for change in root.xpath("//div[@class='sect2']/div/ul/li/p[1]"):
         if parts := re.fullmatch(r"(.*) \(([^()]*)\)[ §]*", _text(change.xpath("."))):
             commits = change.css("a.ulink::attr(href)").re(r".*postgr\.es/c/.*")
