@@ -20,7 +20,11 @@ def learn_with_debye(pages: list[Path], examples: list[Example]) -> Extract:
 
 
 def learn_with_autoscraper(pages: list[Path], examples: list[Example]) -> Extract:
-    """It is told each example's page. It returns loose columns, and its users zip them into records, as here."""
+    """It is told each example's page. It returns loose columns, and its users zip them into records, as here.
+
+    It keeps a rule for every place where a value occurs, so its users choose among them. Here each column takes its
+    first rule that finds something.
+    """
     from autoscraper import AutoScraper
 
     scraper, lists = AutoScraper(), set[str]()
@@ -33,9 +37,11 @@ def learn_with_autoscraper(pages: list[Path], examples: list[Example]) -> Extrac
             scraper.build(html=decode(example.page.read_bytes()), wanted_dict=wanted, update=True)
 
     def extract(page: Path) -> list[Record]:
-        found = scraper.get_result_similar(
-            html=decode(page.read_bytes()), group_by_alias=True, unique=False, keep_order=True
-        )
+        by_rule = scraper.get_result_similar(html=decode(page.read_bytes()), grouped=True, unique=False)
+        found: dict[str, list[str]] = {}
+        for rule in scraper.stack_list:
+            if values := by_rule.get(rule["stack_id"]):
+                found.setdefault(rule["alias"], values)
         rows = (zip(found, row, strict=True) for row in zip_longest(*found.values()))
         return [{name: [value] if name in lists else value for name, value in row if value} for row in rows]
 

@@ -3,34 +3,63 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from debye.model.errors import Error, ExampleError, OutputError, PageError, WrapperError
+from debye.model.errors import (
+    ColumnError,
+    ConversionWarning,
+    Error,
+    ExampleError,
+    FormatError,
+    OutputError,
+    PageError,
+    WrapperError,
+)
 
 if TYPE_CHECKING:
+    from debye.formats.frames import to_pandas, to_polars
+    from debye.formats.input import read_records
+    from debye.formats.output import write_records
     from debye.learning.by_example import learn
     from debye.model.doubts import Doubt
     from debye.pages.page import Page
+    from debye.pipeline.summary import Summary
+    from debye.pipeline.to_file import extract_to_file
     from debye.wrapper.wrapper import Wrapper, load
 
 __all__ = [
+    "ColumnError",
+    "ConversionWarning",
     "Doubt",
     "Error",
     "ExampleError",
+    "FormatError",
     "OutputError",
     "Page",
     "PageError",
+    "Summary",
     "Wrapper",
     "WrapperError",
+    "extract_to_file",
     "learn",
     "load",
+    "read_records",
+    "to_pandas",
+    "to_polars",
+    "write_records",
 ]
 
 # Imported on first use, so that `import debye` is instant and extraction never loads the learner.
 _HOMES = {
     "Doubt": "model.doubts",
     "Page": "pages.page",
+    "Summary": "pipeline.summary",
     "Wrapper": "wrapper.wrapper",
+    "extract_to_file": "pipeline.to_file",
     "learn": "learning.by_example",
     "load": "wrapper.wrapper",
+    "read_records": "formats.input",
+    "to_pandas": "formats.frames",
+    "to_polars": "formats.frames",
+    "write_records": "formats.output",
 }
 
 if not TYPE_CHECKING:

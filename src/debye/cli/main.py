@@ -1,8 +1,8 @@
 """The `debye` command. Commands import what they need when they run, so that `--help` is quick."""
 
 import io
+import signal
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -10,7 +10,7 @@ import typer
 from debye.cli.extract import extract
 from debye.cli.learn import learn
 from debye.cli.show import show
-from debye.cli.terminal import tell
+from debye.cli.terminal import discard_output, tell
 from debye.model.errors import Error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -41,17 +41,20 @@ def main() -> None:
         sys.exit("Error: Standard output is closed. Send it to a file or a terminal.")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    # Ending by an exception removes a half-written file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         try:
             app(prog_name="debye")
         finally:
             sys.stdout.flush()
     except OSError as error:
-        # Files report their own errors, so this is standard output. Closing it stops a second report at exit.
+        # Files report their own errors, so this is standard output.
         tell(f"Error: Cannot write to standard output: {error.strerror}.")
-        with suppress(OSError):
-            sys.stdout.close()
+        discard_output()
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except Error as error:
         tell(f"Error: {error}")
         sys.exit(1)

@@ -66,8 +66,12 @@ def _cell(value: object, width: int) -> RenderableType:
         return _table(value, _INNER_ROWS, width)
     if isinstance(value, list):
         more = [f"… and {len(value) - _ROWS:,} more"] if len(value) > _ROWS else []
-        return Text("\n").join(map(_text, [*value[:_ROWS], *more]))
-    return _text(str(value))
+        return Text("\n").join(_text(_spelled(item)) for item in [*value[:_ROWS], *more])
+    return _text(_spelled(value))
+
+
+def _spelled(value: object) -> str:
+    return "null" if value is None else str(value)
 
 
 def _text(text: str, style: str = "") -> Text:

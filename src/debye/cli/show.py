@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Option
 
 import debye
-from debye.cli.terminal import WrapperArgument, printable
+from debye.cli.options import WrapperArgument
+from debye.cli.terminal import printable
 
 
 def show(

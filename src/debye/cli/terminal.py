@@ -1,15 +1,12 @@
-"""What the commands share: their arguments, and printing text that came from pages."""
+"""What the commands share: exit statuses, and printing text that came from pages."""
 
+import os
 import re
 import sys
-from pathlib import Path
-from typing import Annotated
 
-import typer
-
-PagesArgument = Annotated[list[str], typer.Argument(metavar="PAGES...", help="Files, folders or globs.")]
-WrapperArgument = Annotated[Path, typer.Argument(metavar="WRAPPER", help="A file that `debye learn` wrote.")]
 SOME_SKIPPED = 3
+# As a shell reports a program that SIGPIPE ended.
+CLOSED_PIPE = 141
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -20,3 +17,8 @@ def printable(text: str) -> str:
 
 def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def discard_output() -> None:
+    """Once standard output has failed, what is left in its buffer must not fail again at exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

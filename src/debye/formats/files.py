@@ -8,8 +8,10 @@ from typing import BinaryIO
 
 from debye.model.errors import Error, OutputError
 
+FilePath = str | os.PathLike[str]
 
-def read_bytes(path: str | os.PathLike[str], failure: type[Error]) -> bytes:
+
+def read_bytes(path: FilePath, failure: type[Error]) -> bytes:
     try:
         return Path(path).read_bytes()
     except OSError as error:
@@ -17,7 +19,7 @@ def read_bytes(path: str | os.PathLike[str], failure: type[Error]) -> bytes:
 
 
 @contextmanager
-def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def atomic_file(path: FilePath) -> Iterator[BinaryIO]:
     """Writes beside the target and renames at the end. A device or pipe is written directly."""
     target = Path(path)
     try:

@@ -1,25 +1,56 @@
 """Writing records in the format that a file's ending names."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
-from debye.formats.files import atomic_file
+from debye.formats.delimited import write_delimited
+from debye.formats.dtor import write_dtor
+from debye.formats.files import FilePath, atomic_file
+from debye.formats.html_table import write_html
 from debye.formats.json_records import write_json, write_json_lines
+from debye.formats.parquet import write_parquet
+from debye.formats.workbook import write_workbook
 from debye.model.errors import OutputError
-from debye.model.records import Record
+from debye.model.layout import Layout, layout_of
+from debye.model.records import Batch, Record
 
-_WRITERS = {"jsonl": write_json_lines, "ndjson": write_json_lines, "json": write_json}
+_WRITERS: dict[str, Callable[[Iterable[Batch], Layout, BinaryIO], None]] = {
+    "jsonl": write_json_lines,
+    "json": write_json,
+    "csv": write_delimited,
+    "tsv": partial(write_delimited, separator="\t"),
+    "xlsx": write_workbook,
+    "parquet": write_parquet,
+    "xml": write_dtor,
+    "html": write_html,
+}
+_ALIASES = {"ndjson": "jsonl", "htm": "html", "dtor": "xml", "tab": "tsv"}
 
 
-def write_records(records: Iterable[Record], path: Path | None, format_name: str | None = None) -> None:
-    """To standard output if there is no path."""
-    name = (format_name or (path and path.suffix[1:]) or "jsonl").lower()
+def format_of(path: FilePath | None, asked: str | None = None) -> str:
+    name = (asked or (path and Path(path).suffix[1:]) or "jsonl").lower().lstrip(".")
+    name = _ALIASES.get(name, name)
     if name not in _WRITERS:
         raise OutputError(f"There is no format {name!r}. End the file's name with one of: {', '.join(_WRITERS)}.")
-    if path is None:
-        _WRITERS[name](records, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-    else:
+    return name
+
+
+def write_records(records: Iterable[Record], path: FilePath, *, format: str | None = None) -> None:
+    """Write records in the format that the file's ending names. The file is replaced whole, or not at all."""
+    name, records = format_of(path, format), list(records)
+    write_batches([Batch("", records)], layout_of(records), path, name)
+
+
+def write_batches(batches: Iterable[Batch], layout: Layout, path: FilePath | None, name: str) -> None:
+    """To standard output if there is no path."""
+    if path is not None:
         with atomic_file(path) as output:
-            _WRITERS[name](records, output)
+            _WRITERS[name](batches, layout, output)
+    elif name in ("xlsx", "parquet") and sys.stdout.isatty():
+        raise OutputError(f"The {name} format is not text, and cannot go to a terminal. Add -o FILE.{name}.")
+    else:
+        _WRITERS[name](batches, layout, sys.stdout.buffer)
+        sys.stdout.buffer.flush()

@@ -1,26 +1,32 @@
 """Learning a wrapper from example records."""
 
-import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from debye.formats.files import FilePath
 from debye.learning.doubts import Doubter
-from debye.learning.examples import Name, take_apart
+from debye.learning.examples import Name
 from debye.learning.learned import Learned
 from debye.learning.lessons import Lessons, gather, on_top_of, with_mandatory
 from debye.learning.placement import Placed
 from debye.learning.replay import rejected_starts, replay
+from debye.learning.respelling import Speller, respell
 from debye.learning.sampling import sample
 from debye.learning.site import Site
 from debye.learning.staging import Stage, prepare
 from debye.learning.tables import TableLearner
+from debye.model.column_types import check_types
 from debye.model.errors import ExampleError
-from debye.pages.locations import Pages, read_pages
+from debye.pages.document import Document
+from debye.pages.locations import Pages
+from debye.pages.reading import read_pages
+from debye.wrapper.extractor import Extractor
 from debye.wrapper.file import Contents
-from debye.wrapper.patterns import Table, all_patterns
-from debye.wrapper.wrapper import Wrapper, contents_of, extract_page, load
+from debye.wrapper.patterns import Table, all_patterns, walk_columns
+from debye.wrapper.wrapper import Wrapper, contents_of, load
 
-Records = Mapping[str, object] | Sequence[Mapping[str, object]]
+Records = Mapping[str, object] | Sequence[Mapping[str, object]] | FilePath
 _REJECTION_ROUNDS = 4
 _CLOSE_PLACEMENT = 1.5
 
@@ -37,27 +43,49 @@ def learn(
     reject: Records = (),
     mandatory: str | Iterable[str] = (),
     count: int | None = None,
-    base: Wrapper | str | os.PathLike[str] | None = None,
+    base: Wrapper | FilePath | None = None,
+    types: Mapping[str, str] | None = None,
+    locale: str | None = None,
+    base_url: str | None = None,
 ) -> Wrapper:
     """Learn to extract records like the examples, each of which is looked for on all the pages.
 
     `reject` lists records that must not come out; of a nested one, the innermost record is meant. A record that lacks
     a `mandatory` column ("books.title" for an inner one) is dropped. `count` is about how many records the first
-    example's page has. With `base`, all this adds to what that wrapper was taught.
+    example's page has. With `base`, all this adds to what that wrapper was taught. The last three are as for
+    `Wrapper.with_types`. Examples and rejected records may be given as the path of a file.
     """
     lessons = gather(examples, reject, mandatory, count)
     earlier = contents_of(base if isinstance(base, Wrapper) else load(base)) if base else None
     if not lessons.examples and not (earlier and earlier.examples):
         raise ExampleError('There is no example with a value. Give at least one record, such as {"title": "Dune"}.')
+    locale = (earlier.locale if earlier else "") if locale is None else locale
+    base_url = (earlier.base_url if earlier else "") if base_url is None else base_url
+    check_types({}, locale, base_url, ())
     shown = [*(earlier.examples if earlier else ()), *lessons.examples, *lessons.rejected]
-    documents = sample(read_pages(pages), [take_apart(record) for record in shown])
+    spellers = sample((Speller(Document(page), locale, base_url) for page in read_pages(pages)), shown)
+    lessons, links = _as_spelled(lessons, spellers)
+    documents = [speller.document for speller in spellers]
     if earlier:
-        extracted = [record for document in documents for record in extract_page(earlier, document.page)[0]]
+        extractor = Extractor(earlier)
+        extracted = [record for document in documents for record in extractor.texts(document.page).records]
         lessons = on_top_of(earlier, lessons, extracted)
         if not lessons.examples:
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
     stage = prepare(documents, lessons)
-    return _finish(stage, _best_attempt(stage.site, stage.options, lessons), lessons)
+    wrapper = _finish(stage, _best_attempt(stage.site, stage.options, lessons), lessons)
+    columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
+    kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})
+    kept = {name: spelled for name, spelled in kept.items() if name in columns}
+    return wrapper.with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
+
+
+def _as_spelled(lessons: Lessons, spellers: Sequence[Speller]) -> tuple[Lessons, list[str]]:
+    """The lessons in the pages' own spelling, and the columns whose links were given as absolute."""
+    examples = [respell(record, spellers) for record in lessons.examples]
+    rejected = [respell(record, spellers).record for record in lessons.rejected]
+    links = sorted({column for example in examples for column in example.links})
+    return replace(lessons, examples=[example.record for example in examples], rejected=rejected), links
 
 
 def _best_attempt(site: Site, options: list[tuple[float, list[Placed]]], lessons: Lessons) -> _Attempt:
@@ -103,8 +131,9 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
         *(doubter.still_extracted(name, start) for name, start in offenders[:3]),
         *doubter.wavering(learned),
     ]
-    taught = tuple(lessons.examples), tuple(lessons.rejected), lessons.count
-    return Wrapper(Contents(table, _json_paths(site, table), stage.lines, *taught), doubts)
+    examples, rejected, paths = tuple(lessons.examples), tuple(lessons.rejected), _json_paths(site, table)
+    contents = Contents(table, paths, stage.lines, examples=examples, rejected=rejected, count=lessons.count)
+    return Wrapper(contents, doubts)
 
 
 def _json_paths(site: Site, table: Table) -> tuple[str, ...]:

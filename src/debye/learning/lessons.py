@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from debye.formats.examples import read_examples
 from debye.learning.examples import take_apart
 from debye.learning.replay import differences
 from debye.model.errors import ExampleError
@@ -31,7 +32,7 @@ def gather(examples: object, reject: object, mandatory: str | Iterable[str], cou
     if count is not None and (type(count) is not int or count < 1):
         raise ExampleError(f"The count is {count!r}. Give about how many records the first example's page has.")
     names = frozenset([mandatory] if isinstance(mandatory, str) else mandatory or ())
-    return Lessons(clean_records(examples), clean_records(reject or (), "rejected record"), names, count)
+    return Lessons(read_examples(examples), read_examples(reject or (), "rejected record"), names, count)
 
 
 def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> Lessons:

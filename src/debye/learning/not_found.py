@@ -1,5 +1,6 @@
 """Saying why an example is not on the pages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -10,6 +11,7 @@ from debye.model.errors import ExampleError
 
 _LITTLE_TEXT = 400
 _PIECES_COMPARED = 40
+_ROUNDED = re.compile(r"\d[.,]?\d*E\+\d+")
 
 
 def not_found(title: str, example: Example, pages: Sequence[PageText], is_kept: bool) -> ExampleError:
@@ -29,6 +31,12 @@ def not_found(title: str, example: Example, pages: Sequence[PageText], is_kept: 
     nearest = max((match for other in ([page] if holds_rest else pages) for match in _near(value, other)), default=None)
     if nearest:
         message += f" The nearest text is {nearest[1]!r}, on {nearest[2]}."
+    if _ROUNDED.fullmatch(value):
+        return ExampleError(
+            f"{message} A spreadsheet has cut its digits: format the column as text, and type it again."
+        )
+    if "://" in value and not page.site.documents[page.page].page.url and nearest and "://" not in nearest[1]:
+        return ExampleError(f"{message} To match a relative link, give the page's address (--base-url, base_url=).")
     if _looks_scripted(page):
         return ExampleError(
             f"{message} {_name(page)} has scripts and almost no text, so it looks filled in by JavaScript. "

@@ -1,41 +1,35 @@
 """Choosing the pages to learn from, however many are given."""
 
-import html
 from collections.abc import Iterable, Sequence
 
-from debye.learning.examples import Example
-from debye.learning.folding import fold, spellings
+from debye.learning.respelling import Speller
 from debye.model.errors import PageError
-from debye.pages.document import Document
-from debye.pages.html import decode
-from debye.pages.page import Page
+from debye.model.records import Record
 
 _MOST_PAGES = 20
 _ELEMENT_BUDGET = 30_000
 _FEWEST_PAGES = 4
-_HOLDERS_PER_EXAMPLE = 3
+_HOLDERS_PER_RECORD = 3
+# A page can hold an example's values by chance, so the search goes on a little after each has been seen.
+_PAGES_SEARCHED_ANYWAY = 200
 
 
-def sample(pages: Iterable[Page], examples: Sequence[Example]) -> list[Document]:
-    """The first pages, and any later ones that hold an example."""
-    chosen: list[Document] = []
-    size, holders = 0, dict.fromkeys(examples, 0)
+def sample(pages: Iterable[Speller], shown: Sequence[Record]) -> list[Speller]:
+    """The first pages, and later ones that hold a record that was shown."""
+    chosen: list[Speller] = []
+    size, holders, searched = 0, [0] * len(shown), 0
     for page in pages:
-        document = Document(page)
         if len(chosen) >= _FEWEST_PAGES and (len(chosen) >= _MOST_PAGES or size >= _ELEMENT_BUDGET):
-            text = fold(document.tree.text + html.unescape(decode(page.content)))
-            held = [
-                example for example in examples if holders[example] < _HOLDERS_PER_EXAMPLE and _holds(text, example)
-            ]
+            held = [at for at, record in enumerate(shown) if holders[at] < _HOLDERS_PER_RECORD and page.holds(record)]
+            searched = 0 if held else searched + 1
+            if searched == _PAGES_SEARCHED_ANYWAY and all(any(p.holds(record) for p in chosen) for record in shown):
+                break
             if not held:
                 continue
-            holders |= {example: holders[example] + 1 for example in held}
-        chosen.append(document)
-        size += len(document.elements)
+            for at in held:
+                holders[at] += 1
+        chosen.append(page)
+        size += len(page.document.elements)
     if not chosen:
         raise PageError("There are no pages to learn from. Give files, a folder or debye.Page objects.")
     return chosen
-
-
-def _holds(text: str, example: Example) -> bool:
-    return all(any(form in text for form in spellings(value)) for _, value in example.leaves())

@@ -19,3 +19,15 @@ class WrapperError(Error):
 
 class OutputError(Error):
     """A result cannot be written."""
+
+
+class FormatError(Error):
+    """A file of records cannot be read."""
+
+
+class ColumnError(Error):
+    """A column cannot have the type or the name that it is given."""
+
+
+class ConversionWarning(UserWarning):
+    """Some values did not convert to their column's type."""

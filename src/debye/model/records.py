@@ -2,14 +2,31 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from debye.model.errors import ExampleError
 
 Record = dict[str, Any]
 MAX_DEPTH = 32
+PAGE_COLUMNS = ("_page", "_url")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Batch(NamedTuple):
+    """The records of one page, and its address or else its name."""
+
+    source: str
+    records: list[Record]
+
+
+class Placed(dict[str, Any]):
+    """A text with its place in the source, as opposed to an inner record."""
+
+
+class Loose(str):
+    """A number or date whose spelling a spreadsheet or a program may have changed."""
 
 
 def is_table(value: object) -> bool:
@@ -53,8 +70,10 @@ def _clean(value: object, where: str, depth: int) -> Any:
         return None
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, str | int | float | Decimal):
-        return " ".join(well_formed(str(value)).split()) or None
+    if isinstance(value, Loose | int | float | Decimal | date):
+        return Loose(str(value))
+    if isinstance(value, str):
+        return " ".join(well_formed(value).split()) or None
     if isinstance(value, Mapping):
         for name in value:
             if not isinstance(name, str) or not name.strip():
@@ -67,7 +86,7 @@ def _clean(value: object, where: str, depth: int) -> Any:
         if any(isinstance(item, list) for item in items):
             raise ExampleError(f"{where} holds a list inside a list. Make each inner list a record with a column.")
         items = [item for item in items if any(texts(item))]
-        if len({type(item) for item in items}) > 1:
+        if len({isinstance(item, dict) for item in items}) > 1:
             raise ExampleError(f"{where} mixes text and records in one list. Make every item a record.")
         return items
     raise ExampleError(f"{where} holds a {type(value).__name__}. Write the value as text, as the page shows it.")

@@ -8,7 +8,7 @@ from itertools import count
 from debye.pages import grid, plain_text, scripts
 from debye.pages.html import Element, Node, decode, parse_html
 from debye.pages.lines import wrap_lines
-from debye.pages.page import Page, is_html
+from debye.pages.page import Page, charset_of, is_html
 from debye.pages.text import first_words
 
 
@@ -23,8 +23,12 @@ class Document:
     ) -> None:
         self.page = page
         self.is_html = is_html(page)
-        markup = page.content if self.is_html else f"<!doctype html>{plain_text.to_markup(decode(page.content))}"
-        self.tree = parse_html(markup, places=places)
+        self.charset = charset_of(page)
+        if self.is_html:
+            self.tree = parse_html(page.content, charset=self.charset, places=places)
+            self.charset = self.tree.encoding
+        else:
+            self.tree = parse_html(f"<!doctype html>{plain_text.to_markup(self.source)}", places=places)
         for template in self.tree.select("template"):
             template.clear()
         if lines:
@@ -34,6 +38,11 @@ class Document:
         self._tables: dict[Element, dict[Element, grid.Cell]] = {}
         self._cells: dict[Element, grid.Cell] = {}
         self._headings: dict[str, tuple[list[int], list[str]]] = {}
+
+    @cached_property
+    def source(self) -> str:
+        """The decoded page, in which places count."""
+        return decode(self.page.content, self.charset)
 
     @cached_property
     def elements(self) -> list[Element]:

@@ -1,72 +1,106 @@
-"""From what a user names (files, folders, globs, pages in hand) to single pages."""
+"""From what a user names (files, folders, globs, addresses, pages in hand) to single sources of pages."""
 
 import glob
+import mimetypes
 import os
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from pathlib import Path
 
 from debye.model.errors import PageError
-from debye.pages.page import HTML_ENDINGS, TEXT_ENDINGS, Page, read_file
+from debye.pages import remote
+from debye.pages.listing import in_natural_order
+from debye.pages.names import is_archive_name, is_wanted, owners
+from debye.pages.page import Page
+from debye.pages.responses import Response, is_response, page_of
 
-Location = str | os.PathLike[str]
-Pages = Page | Location | Iterable[Page | Location]
-_PAGE_ENDINGS = (*HTML_ENDINGS, *TEXT_ENDINGS, ".php", ".asp", ".aspx", ".jsp", ".cfm", ".cgi")
+STANDARD_INPUT = "-"
+_One = Page | Response | str | os.PathLike[str]
+Pages = _One | Iterable[_One]
+# A page, a place to read one or several from, or the reason why a place gives none.
+Source = Page | str | PageError
+_ASSET_TYPES = ("image/", "audio/", "video/", "font/", "text/css", "text/javascript", "application/javascript")
 
 
-def find_pages(pages: Pages) -> Iterator[Page | Location]:
-    """Each page in order, still unread, so that one unreadable file need not stop the rest."""
+def is_url(location: str) -> bool:
+    return location[:8].lower().startswith(("http://", "https://"))
+
+
+def find_sources(pages: Pages, is_one_of_several: bool = False) -> Iterator[Source]:
+    """Each source in order, still unread, so that one unreadable file need not stop the rest."""
     if isinstance(pages, Page):
         yield pages
     elif isinstance(pages, str | os.PathLike):
-        yield from _expand(os.fspath(pages))
+        location = os.fspath(pages)
+        if not (is_one_of_several and _is_asset(location)):
+            yield from _expand(location)
+    elif is_response(pages):
+        yield page_of(pages)
     elif isinstance(pages, Iterable) and not isinstance(pages, bytes | bytearray):
         for item in pages:
-            yield from find_pages(item)
+            yield from find_sources(item, not isinstance(pages, Sized) or len(pages) > 1)
     else:
         raise PageError(f"Pages are paths or debye.Page objects, not {type(pages).__name__}. Use debye.Page(markup).")
 
 
-def read_page(found: Page | Location) -> Page:
-    return found if isinstance(found, Page) else read_file(found)
+def count_pages(locations: Iterable[str]) -> int | None:
+    """None if that cannot be told without reading them."""
+    count = 0
+    for source in find_sources(locations):
+        if not isinstance(source, str) or source == STANDARD_INPUT or is_archive_name(source):
+            return None
+        count += 1
+    return count
 
 
-def read_pages(pages: Pages) -> Iterator[Page]:
-    return map(read_page, find_pages(pages))
+def _is_asset(location: str) -> bool:
+    """A shell turns `pages/*` into every name in the folder, with the pictures and the folders of pages' parts."""
+    if any(Path(owner).is_file() for owner in owners(f"{location.rstrip('/')}/")[-4:]) and Path(location).is_dir():
+        return True
+    if is_wanted(location) or is_url(location):
+        return False
+    return (mimetypes.guess_type(location)[0] or "").startswith(_ASSET_TYPES) and Path(location).is_file()
 
 
-def _expand(location: str) -> list[str]:
-    if os.path.isfile(location):  # noqa: PTH113 - unlike Path, this takes markup given by mistake
+def _expand(location: str) -> Iterable[Source]:
+    if location == STANDARD_INPUT or is_url(location) or os.path.isfile(location):  # noqa: PTH113 - takes any text
         return [location]
     if os.path.isdir(location):  # noqa: PTH112
-        return _pages_in(location)
+        return _or_else(in_natural_order(_files_in(location)), _holds_no_pages(location))
     if "<" in location or "\n" in location:
         raise PageError("A string is taken as a path. Pass markup as debye.Page(markup).")
-    if not any(sign in location for sign in "*?["):
+    if remote.is_remote(location):
+        return _or_else(in_natural_order(remote.files_at(location)), _holds_no_pages(location))
+    if not glob.has_magic(location):
         return [location]
-    matches = sorted(glob.glob(os.path.expanduser(location), recursive=True), key=_natural)  # noqa: PTH111, PTH207
-    files = [match for match in matches if Path(match).is_file()]
-    files = files or [page for folder in matches for page in _pages_in(folder)]
-    if not files:
-        raise PageError(f"No file matches {location}. Check the pattern and the current folder.")
-    return files
+    no_match = f"No file matches {location}. Check the pattern and the current folder."
+    return _or_else(in_natural_order(_matches(location)), no_match)
 
 
-def _pages_in(folder: str) -> list[str]:
-    found = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [str(Path(parent, name)) for name in files if _is_page_name(name.lower())]
-    if not found:
-        raise PageError(f"{folder} holds no .html or .txt pages. Name the files themselves if they end otherwise.")
-    return sorted(found, key=_natural)
+def _holds_no_pages(location: str) -> str:
+    return f"{location} holds no .html or .txt pages, and no archives. Name the files themselves if they end otherwise."
 
 
-def _is_page_name(name: str) -> bool:
-    name = name.partition("?")[0]
-    return not name.startswith(".") and (name.endswith(_PAGE_ENDINGS) or "." not in name)
+def _or_else(locations: Iterator[str], problem: str) -> Iterator[Source]:
+    yield next(locations, PageError(problem))
+    yield from locations
 
 
-def _natural(name: str) -> list[tuple[str, int]]:
-    """Sorts page2 before page10."""
-    return [*((text, int(number or -1)) for text, number in re.findall(r"(\D*)(\d*)", name)), (name, 0)]
+def _matches(pattern: str) -> Iterator[str]:
+    for match in glob.iglob(os.path.expanduser(pattern), recursive=True):  # noqa: PTH111, PTH207
+        if Path(match).is_dir():
+            yield from _files_in(match)
+        elif not pattern.endswith("*") or is_wanted(Path(match).name):
+            yield match
+
+
+def _files_in(folder: str) -> Iterator[str]:
+    try:
+        with os.scandir(Path(folder)) as entries:
+            for entry in entries:
+                if entry.is_dir():
+                    yield from () if entry.name.startswith(".") or entry.is_symlink() else _files_in(entry.path)
+                elif is_wanted(entry.name):
+                    yield entry.path.removeprefix("./")
+    except OSError:
+        # Reading it fails in turn, and is reported like any page that cannot be read.
+        yield folder

@@ -1,48 +1,54 @@
 """A page in hand."""
 
-import os
 import re
 from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
 
 from debye.model.errors import PageError
-from debye.pages.html import decode
+from debye.pages.html import decode, is_charset
+from debye.pages.limits import check_page_size
+from debye.pages.names import HTML_ENDINGS, TEXT_ENDINGS, plain_name
 
-HTML_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
-TEXT_ENDINGS = (".txt", ".text", ".log")
+HTML_TYPES = ("text/html", "application/xhtml+xml")
 _MARKUP = re.compile(r"<!doctype|<(?:html|body|br|p|li|tr|img)[\s/>]|</[a-z][a-z0-9]*>", re.IGNORECASE)
-_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""")
 
 
 @dataclass(frozen=True)
 class Page:
     """HTML or plain text that is already in memory. Bytes are decoded as a browser would decode them.
 
-    `name` stands for the page in messages. Its ending, or else the content, tells HTML from plain text.
+    `name` stands for the page in messages, and `url` is its address. `content_type` is the HTTP header, with the
+    charset. That, the name's ending, or else the content tells HTML from plain text.
     """
 
     content: str | bytes = field(repr=False)
     _: KW_ONLY
     name: str = "page"
+    url: str | None = None
+    content_type: str = ""
 
     def __post_init__(self) -> None:
         if not isinstance(self.content, str | bytes):
             raise PageError(f"A Page holds markup as str or bytes, not {type(self.content).__name__}.")
+        check_page_size(len(self.content), self.name)
+
+
+@lru_cache(maxsize=64)
+def media_type(content_type: str) -> tuple[str, str | None]:
+    """The type and the charset. A browser ignores a charset that it does not know."""
+    kind, _, parameters = content_type.lower().partition(";")
+    charset = _CHARSET.search(parameters)
+    return kind.strip(), charset[1] if charset and is_charset(charset[1]) else None
+
+
+def charset_of(page: Page) -> str | None:
+    return media_type(page.content_type)[1]
 
 
 def is_html(page: Page) -> bool:
-    name = page.name.lower()
-    if name.endswith(HTML_ENDINGS):
+    name = plain_name(page.name)
+    kind, charset = media_type(page.content_type)
+    if kind in HTML_TYPES or (name.endswith(HTML_ENDINGS) and kind != "text/plain"):
         return True
-    return not name.endswith(TEXT_ENDINGS) and bool(_MARKUP.search(decode(page.content)))
-
-
-def read_file(path: str | os.PathLike[str]) -> Page:
-    name = os.fspath(path)
-    try:
-        with open(name, "rb", buffering=0) as file:  # noqa: PTH123 - a Path costs as much as parsing a small page
-            content = file.read()
-    except OSError as error:
-        raise PageError(f"Cannot read {name}: {error.strerror}. Check the path and its permissions.") from error
-    if content.count(b"\0", 0, 1024) > 2 and not content.startswith(_UTF16_MARKS):
-        raise PageError(f"{name} is a binary file, not HTML or text. Leave it out, or save the page again as HTML.")
-    return Page(content, name=name)
+    return not name.endswith(TEXT_ENDINGS) and bool(_MARKUP.search(decode(page.content, charset)))

@@ -1,72 +1,84 @@
-"""Extraction over many pages, in which one bad page does not stop the rest."""
+"""Keeping count over many pages, of which a bad one does not stop the rest."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
+from debye.formats.files import FilePath
 from debye.model.errors import OutputError, PageError
-from debye.model.records import Record
-from debye.pages.locations import Pages, find_pages, read_page
+from debye.model.records import Batch
+from debye.pages.locations import Pages, Source, find_sources
 from debye.pages.page import Page
-from debye.wrapper.wrapper import Wrapper, contents_of, extract_page
+from debye.pages.reading import open_source
+from debye.pipeline.summary import Summary
+from debye.wrapper.extractor import Outcome
+
+Result = Outcome | PageError
+Report = Callable[[str], None]
+Item = TypeVar("Item")
+_FAILURES_SHOWN = 3
 
 
-@dataclass
+def results_of(sources: Iterable[Source], extract: Callable[[Page], Outcome], origin: str = "") -> Iterator[Result]:
+    for source in sources:
+        for found in open_source(source, origin):
+            try:
+                yield found if isinstance(found, PageError) else extract(found)
+            except PageError as error:
+                yield error
+
+
 class Run:
-    """Counts what happens, and tells `report` of each page that is skipped. No page may be the `output`."""
+    """Tells `report` of each page that is skipped. No page may be the `output`."""
 
-    report: Callable[[str], None]
-    output: Path | None = None
-    pages: int = 0
-    empty_pages: int = 0
-    skipped: int = 0
-    records: int = 0
-    dropped: Counter[str] = field(default_factory=Counter)
+    def __init__(self, report: Report, output: FilePath | None = None) -> None:
+        self.summary = Summary()
+        self._report, self._output = report, output
+
+    def sources(self, pages: Pages) -> Iterator[Source]:
+        target = Path(self._output).resolve() if self._output and Path(self._output).is_file() else None
+        for source in find_sources(pages):
+            is_namesake = target and isinstance(source, str) and source.endswith(target.name)
+            if is_namesake and Path(str(source)).resolve() == target:
+                raise OutputError(
+                    f"{self._output} is one of the pages, and would be overwritten. Give -o another name."
+                )
+            yield source
 
     def read(self, pages: Pages) -> Iterator[Page]:
-        """The pages that can be read. It is an error if none can."""
-        unreported: list[PageError] = []
-        any_read = False
-        target = self.output.resolve() if self.output and self.output.is_file() else None
-        for found in find_pages(pages):
-            if target and not isinstance(found, Page) and Path(found).resolve() == target:
-                raise OutputError(f"{self.output} is one of the pages, and would be overwritten. Give -o another name.")
-            try:
-                page = read_page(found)
-            except PageError as error:
-                unreported.append(error)
-            else:
+        return self._without_errors(found for source in self.sources(pages) for found in open_source(source))
+
+    def batches(self, results: Iterable[Result]) -> Iterator[Batch]:
+        summary = self.summary
+        for outcome in self._without_errors(results):
+            summary.pages += 1
+            summary.empty_pages += not outcome.records
+            summary.records += len(outcome.records)
+            for column, count in outcome.dropped.items():
+                summary.dropped[column] = summary.dropped.get(column, 0) + count
+            for failure in outcome.unconverted:
+                summary.unconverted[failure.column] = summary.unconverted.get(failure.column, 0) + 1
+                if summary.unconverted[failure.column] <= _FAILURES_SHOWN:
+                    self._report(f"Not converted on {outcome.page}: {failure}.")
+            yield Batch(outcome.url or outcome.page, outcome.records)
+
+    def _without_errors(self, items: Iterable[Item | PageError]) -> Iterator[Item]:
+        """It is an error if no page at all can be read, so until one is, the latest error is held back."""
+        held, any_read = None, False
+        for item in items:
+            if held:
+                self._skip(held)
+            held = None
+            if not isinstance(item, PageError):
                 any_read = True
-                self._skip(unreported)
-                yield page
-        if unreported and not any_read:
-            self._skip(unreported[:-1])
-            raise unreported[-1]
-        self._skip(unreported)
+                yield item
+            elif any_read:
+                self._skip(item)
+            else:
+                held = item
+        if held:
+            raise held
 
-    def _skip(self, errors: list[PageError]) -> None:
-        for error in errors:
-            self.report(f"Skipped: {error}")
-        self.skipped += len(errors)
-        errors.clear()
-
-    def extract(self, wrapper: Wrapper, pages: Iterable[Page], places: bool = False) -> Iterator[Record]:
-        for page in pages:
-            records, dropped = extract_page(contents_of(wrapper), page, places)
-            self.pages += 1
-            self.empty_pages += not records
-            self.records += len(records)
-            self.dropped.update(dropped)
-            yield from records
-
-    def summary(self) -> str:
-        parts = [f"{_count(self.records, 'record')} from {_count(self.pages, 'page')}"]
-        parts += [f"{_count(self.empty_pages, 'page')} had no records"] if self.empty_pages else []
-        parts += [f"{_count(self.skipped, 'page')} skipped"] if self.skipped else []
-        parts += [f"{_count(count, 'record')} dropped for lack of {name}" for name, count in self.dropped.items()]
-        return "; ".join(parts) + "."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    def _skip(self, error: PageError) -> None:
+        self.summary.skipped += 1
+        self._report(f"Skipped: {error}")

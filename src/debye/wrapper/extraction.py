@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.html import Element
+from debye.wrapper.deadline import Deadline
 from debye.wrapper.matching import Matcher
 from debye.wrapper.patterns import Column, Table
-from debye.wrapper.values import PlainValues, Values
+from debye.wrapper.values import PlainValues, TimedValues, Values
 
 
 class Bounds(NamedTuple):
@@ -65,11 +66,12 @@ class _Filled(NamedTuple):
 class Extraction:
     """One table applied to one page. `dropped` counts the records that lacked each mandatory column."""
 
-    def __init__(self, document: Document, values: Values = _PLAIN) -> None:
+    def __init__(self, document: Document, values: Values = _PLAIN, deadline: Deadline | None = None) -> None:
         self.document = document
         self.dropped: dict[str, int] = {}
-        self._matcher = Matcher(document)
-        self._values = values
+        self._deadline = deadline
+        self._matcher = Matcher(document, deadline)
+        self._values = TimedValues(values, deadline) if deadline else values
 
     def records(self, table: Table) -> list[Record]:
         filled = self._fill(table, WHOLE_PAGE)
@@ -207,6 +209,8 @@ class Extraction:
             at = carried_from(positions, (start, end), (outer.starts[owner], outer.ends[owner]))
             if at is not None:
                 cells[index] = list(found[at]) if column.many else found[at][0]
+                if column.many and self._deadline:
+                    self._deadline.check()
         return cells
 
 

@@ -6,26 +6,34 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from debye.model.errors import WrapperError
-from debye.model.records import Record
+from debye.model.errors import ColumnError, WrapperError
+from debye.model.records import MAX_DEPTH, Record
 from debye.pages.html import selector_problem
 from debye.pages.text import READERS
+from debye.wrapper.columns import types_of
+from debye.wrapper.cuts import Pieces
 from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
 
 FORMAT = "debye-wrapper"
 VERSION = 1
 _LINE_WIDTH = 110
+MOST_BYTES = 10_000_000
+_LONGEST_SELECTOR = 2_000
+_MOST_STEPS = 50
 
 
 class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """`json_paths` lists the data in scripts that the patterns read, and `lines` the elements to split into lines.
 
-    The rest is what the user taught.
+    `types` has a type for some columns, by dotted name. The rest from `examples` on is what the user taught.
     """
 
     records: Table
     json_paths: tuple[str, ...] = ()
     lines: str = ""
+    types: dict[str, str] = {}
+    locale: str = ""
+    base_url: str = ""
     examples: tuple[Record, ...] = ()
     rejected: tuple[Record, ...] = ()
     count: int | None = None
@@ -53,6 +61,8 @@ def decode(content: bytes, name: str) -> Contents:
     def damaged(cause: object) -> WrapperError:
         return WrapperError(f"{name} is damaged: {cause}. Undo the last edit, or learn the wrapper again.")
 
+    if len(content) > MOST_BYTES:
+        raise WrapperError(f"{name} is larger than {MOST_BYTES // 10**6} MB, the limit for a wrapper. Is it one?")
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -72,8 +82,14 @@ def decode(content: bytes, name: str) -> Contents:
         raise damaged(error) from error
     if any(not column.name for _, column in walk_columns(contents.records)):
         raise damaged("an inner table has no name")
-    if contents.lines and (problem := selector_problem(contents.lines)):
+    if any(len(path) > MAX_DEPTH for path, _ in walk_columns(contents.records)):
+        raise damaged(f"its tables are nested more than {MAX_DEPTH} levels deep")
+    if contents.lines and (problem := _selector_problem(contents.lines)):
         raise damaged(problem)
+    try:
+        types_of(contents.records, contents.types, contents.locale, contents.base_url)
+    except ColumnError as error:
+        raise WrapperError(f"{name}: {error}") from error
     for pattern in all_patterns(contents.records):
         if problem := _problem_with(pattern):
             raise damaged(problem)
@@ -83,5 +99,14 @@ def decode(content: bytes, name: str) -> Contents:
 def _problem_with(pattern: Pattern) -> str | None:
     if pattern.read not in READERS and not (pattern.read.startswith("@") and pattern.read[1:]):
         return f'"read" is {pattern.read!r}, but must be "@attribute" or one of {", ".join(map(repr, READERS))}'
+    separators = [len(cut.separators) for cut in pattern.cut if isinstance(cut, Pieces)]
+    if max(len(pattern.cut), len(pattern.where), *separators) > _MOST_STEPS:
+        return f"a pattern has more than {_MOST_STEPS} cuts, conditions or separators"
     selectors = [pattern.select, *(c.select for c in pattern.where if c.test in ("inside", "under"))]
-    return next(filter(None, map(selector_problem, selectors)), None)
+    return next(filter(None, map(_selector_problem, selectors)), None)
+
+
+def _selector_problem(selector: str) -> str | None:
+    if len(selector) > _LONGEST_SELECTOR:
+        return f"a selector is longer than {_LONGEST_SELECTOR:,} characters"
+    return selector_problem(selector)

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
-from debye.model.records import Record, well_formed
+from debye.model.records import Placed, well_formed
 from debye.pages.document import Document
-from debye.pages.html import Element, Node, Text, decode
+from debye.pages.html import Element, Node, Text
 from debye.pages.scripts import value_spans
 from debye.pages.text import OUTSIDE_READERS, read_all
 from debye.wrapper.cuts import cut_spans, pad
@@ -27,7 +27,7 @@ class Places:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._source = decode(document.page.content)
+        self._source = document.source
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", self._source))]
         rows = [] if document.is_html else document.tree.select("body > *")
         self._line_numbers = {row: number for number, row in enumerate(rows, -1)}
@@ -44,7 +44,7 @@ class Places:
     def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
         return [values[0] if values else "" for values in self.every(pattern, elements)]
 
-    def _placed(self, element: Element, read: str, before: str, value: str) -> Record:
+    def _placed(self, element: Element, read: str, before: str, value: str) -> Placed:
         start, end, tokens = self._region(element, read)
         wanted, skipped = "".join(value.split()), len("".join(before.split())) + self._before_line(element, read)
         seen, spans = "", list[tuple[int, int]]()
@@ -56,14 +56,8 @@ class Places:
                 break
         line = bisect_right(self._line_starts, start)
         column = start - self._line_starts[line - 1] + 1
-        place = {
-            "page": well_formed(self._document.page.name),
-            "line": line,
-            "column": column,
-            "start": start,
-            "end": end,
-        }
-        return {"text": " ".join(value.split()), **place}
+        page = well_formed(self._document.page.name)
+        return Placed(text=" ".join(value.split()), page=page, line=line, column=column, start=start, end=end)
 
     def _signs(self, start: int, end: int, tokens: re.Pattern[str]) -> Iterator[tuple[str, tuple[int, int]]]:
         """Each visible character of a stretch of source, with the span that spells it."""

@@ -1,10 +1,12 @@
 """Reading a pattern's values from the elements that it matched."""
 
+from functools import partial
 from typing import Any, Protocol
 
 from debye.pages.html import Element
 from debye.pages.text import read_all
 from debye.wrapper.cuts import cut_values, first_values
+from debye.wrapper.deadline import Deadline
 from debye.wrapper.patterns import Pattern
 
 
@@ -26,3 +28,14 @@ class PlainValues:
         if pattern.cut or pattern.read == "lines":
             return [cut_values(pattern.cut, text) for text in texts]
         return [[text] if text else [] for text in texts]
+
+
+class TimedValues:
+    def __init__(self, values: Values, deadline: Deadline) -> None:
+        self._values, self._in_steps = values, deadline.in_steps
+
+    def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
+        return self._in_steps(partial(self._values.first, pattern), elements)
+
+    def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
+        return self._in_steps(partial(self._values.every, pattern), elements)

@@ -1,22 +1,25 @@
 """The wrapper that users hold."""
 
 import os
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 
+from msgspec.structs import replace
+
 from debye.formats.files import atomic_file, read_bytes
+from debye.model.column_types import RAW
 from debye.model.doubts import Doubt
-from debye.model.errors import WrapperError
+from debye.model.errors import ConversionWarning, WrapperError
 from debye.model.records import Record
 from debye.model.scheme import scheme_of
-from debye.pages.document import Document
-from debye.pages.locations import Pages, read_pages
-from debye.pages.page import Page
+from debye.pages.locations import Pages
+from debye.pages.reading import read_pages
 from debye.wrapper import file
+from debye.wrapper.columns import types_of
 from debye.wrapper.describing import describe
-from debye.wrapper.extraction import Extraction
+from debye.wrapper.extractor import Extractor
 from debye.wrapper.grammar import grammar
-from debye.wrapper.places import Places
 
 
 class Wrapper:
@@ -25,6 +28,7 @@ class Wrapper:
     def __init__(self, contents: file.Contents, doubts: Sequence[Doubt] = ()) -> None:
         self._contents = contents
         self._doubts = tuple(doubts)
+        self._extractors: dict[tuple[bool, bool], Extractor] = {}
 
     @property
     def examples(self) -> list[Record]:
@@ -36,12 +40,52 @@ class Wrapper:
         """What the learner was unsure of. Doubts are about the sample pages, and are not saved."""
         return self._doubts
 
-    def extract(self, pages: Pages, *, places: bool = False) -> list[Record]:
-        """The records of the pages, in order. With `places`, each text is a dict that also says where it stands."""
-        records: list[Record] = []
-        for page in read_pages(pages):
-            records += extract_page(self._contents, page, places)[0]
-        return records
+    @property
+    def types(self) -> dict[str, str]:
+        """The declared type of each column that has one, by dotted name."""
+        return dict(self._contents.types)
+
+    def with_types(
+        self, types: Mapping[str, str] | None = None, *, locale: str | None = None, base_url: str | None = None
+    ) -> "Wrapper":
+        """A copy in which these columns are "integer", "decimal", "price", "date", "url" or, again, "text".
+
+        `locale` says how the site writes numbers and dates; "price:de" sets it for one column. Links count from
+        `base_url` on pages whose own address is unknown.
+        """
+        old = self._contents
+        contents = replace(
+            old,
+            types=old.types | dict(types or {}),
+            locale=old.locale if locale is None else locale,
+            base_url=old.base_url if base_url is None else base_url,
+        )
+        typed = map(".".join, types_of(contents.records, contents.types, contents.locale, contents.base_url))
+        return Wrapper(replace(contents, types={name: contents.types[name] for name in typed}), self._doubts)
+
+    def extract(self, pages: Pages, *, places: bool = False, page_columns: bool = False) -> list[Record]:
+        """The records of the pages, in order.
+
+        With `places`, each text is a dict that also says where it stands. `page_columns` adds `_page` and `_url`.
+        """
+        return list(self._records(pages, places, page_columns, 3))
+
+    def stream(self, pages: Pages, *, places: bool = False, page_columns: bool = False) -> Iterator[Record]:
+        """As `extract`, with one page in memory at a time."""
+        return self._records(pages, places, page_columns, 2)
+
+    def _records(self, pages: Pages, places: bool, page_columns: bool, stack_level: int) -> Iterator[Record]:
+        if (places, page_columns) not in self._extractors:
+            extractor = Extractor(self._contents, "characters" if places else None, page_columns)
+            self._extractors[places, page_columns] = extractor
+        reported: set[str] = set()
+        for outcome in map(self._extractors[places, page_columns], read_pages(pages)):
+            for failure in outcome.unconverted:
+                if failure.column not in reported:
+                    reported.add(failure.column)
+                    message = f"Not converted on {outcome.page}: {failure}. See {failure.column}{RAW}."
+                    warnings.warn(message, ConversionWarning, stacklevel=stack_level)
+            yield from outcome.records
 
     def save(self, path: str | os.PathLike[str]) -> None:
         with atomic_file(path) as output:
@@ -52,7 +96,11 @@ class Wrapper:
         if as_grammar:
             return grammar(self._contents.records)
         scheme = f"scheme: {scheme_of(self._contents.examples)}\n" if self._contents.examples else ""
-        return scheme + describe(self._contents.records)
+        contents = self._contents
+        types = ", ".join(f"{name} is {spelled}" for name, spelled in contents.types.items())
+        settings = {"types": types, "locale": contents.locale, "base address": contents.base_url}
+        lines = [f"\n{name}: {value}" for name, value in settings.items() if value]
+        return scheme + describe(contents.records) + "".join(lines)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Wrapper) and self._contents == other._contents
@@ -72,10 +120,3 @@ def load(path: str | os.PathLike[str]) -> Wrapper:
 def contents_of(wrapper: Wrapper) -> file.Contents:
     """For the rest of the package; the rules are no part of the public surface."""
     return wrapper._contents
-
-
-def extract_page(contents: file.Contents, page: Page, places: bool = False) -> tuple[list[Record], dict[str, int]]:
-    """One page's records, and how many were dropped for lack of each mandatory column."""
-    document = Document(page, json_paths=contents.json_paths, lines=contents.lines, places=places)
-    extraction = Extraction(document, Places(document)) if places else Extraction(document)
-    return extraction.records(contents.records), extraction.dropped

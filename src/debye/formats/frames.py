@@ -1,0 +1,44 @@
+"""Records as a pandas or Polars frame, with a row for each innermost record."""
+
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from typing import Any
+
+from debye.formats.json_records import to_json
+from debye.model.errors import Error
+from debye.model.layout import flat_columns, layout_of, unnest
+from debye.model.records import Record
+
+_PANDAS_TYPES = {"integer": "Int64", "decimal": "float64", "date": "datetime64[s]"}
+
+
+def to_pandas(records: Iterable[Record]) -> Any:
+    """Decimals become floats, since pandas cannot calculate with them."""
+    pandas = _library("pandas")
+    return pandas.DataFrame(
+        {name: pandas.Series(values, dtype=_PANDAS_TYPES.get(kind)) for name, kind, values in _columns(records)}
+    )
+
+
+def to_polars(records: Iterable[Record]) -> Any:
+    polars = _library("polars")
+    return polars.DataFrame([polars.Series(name, values, strict=False) for name, _, values in _columns(records)])
+
+
+def _library(name: str) -> Any:
+    try:
+        return import_module(name)
+    except ImportError as error:
+        raise Error(f"{name} is not installed. Run: pip install {name}") from error
+
+
+def _columns(records: Iterable[Record]) -> Iterator[tuple[str, str, list[Any]]]:
+    """Each column's name, its kind if it holds single values of one kind, and its values."""
+    records = list(records)
+    columns = flat_columns(layout_of(records))
+    rows = [row for record in records for row in unnest(record)]
+    for name, slot in columns.items():
+        values = [row.get(name) for row in rows]
+        if {"value", "list"} <= slot.forms:
+            values = [to_json(value) if isinstance(value, list) else value for value in values]
+        yield name, min(slot.kinds) if len(slot.kinds) == 1 and "list" not in slot.forms else "", values

@@ -1,0 +1,46 @@
+"""What a file's name says: whether it is a page, holds pages, or is passed over."""
+
+import re
+from collections.abc import Container
+
+HTML_ENDINGS = (".html", ".htm", ".xhtml", ".shtml")
+TEXT_ENDINGS = (".txt", ".text", ".log")
+MHTML_ENDINGS = (".mhtml", ".mht")
+_PAGE_ENDINGS = (*HTML_ENDINGS, *TEXT_ENDINGS, *MHTML_ENDINGS, ".php", ".asp", ".aspx", ".jsp", ".cfm", ".cgi")
+_ARCHIVE_ENDINGS = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".warc", ".wacz")
+_COMPRESSED_ENDINGS = (".gz", ".bz2", ".xz")
+# Browsers name the folder of a saved page's parts in the user's language.
+_PARTS_FOLDER = re.compile(
+    r"[_.-](?:files|file|filer|Dateien|fichiers|archivos|arquivos|ficheiros|bestanden|pliki|soubory|tiedostot)(?=[/\\])"
+)
+_HIDDEN = re.compile(r"(?:^|/)\.(?!\.?/)")
+
+
+def plain_name(name: str) -> str:
+    """In lower case, without the query that a downloader left in it or the ending of a compression."""
+    name = name.lower()
+    name = name.rpartition(".")[0] if name.endswith(_COMPRESSED_ENDINGS) else name
+    return name.rpartition("?")[0] if "?" in name and not name.endswith(_PAGE_ENDINGS) else name
+
+
+def is_page_name(name: str) -> bool:
+    return plain_name(name).endswith(_PAGE_ENDINGS)
+
+
+def is_archive_name(name: str) -> bool:
+    return plain_name(name).endswith(_ARCHIVE_ENDINGS)
+
+
+def is_wanted(path: str) -> bool:
+    """Whether to read this member of a folder or archive. `path` counts from there, with forward slashes."""
+    name = plain_name(path).rpartition("/")[2]
+    return (name.endswith((*_PAGE_ENDINGS, *_ARCHIVE_ENDINGS)) or "." not in name) and not _HIDDEN.search(path)
+
+
+def owners(path: str) -> list[str]:
+    """The pages of which this would be a part, such as "shop.html" for "shop_files/ad.html"."""
+    return [path[: found.start()] + ending for found in _PARTS_FOLDER.finditer(path) for ending in HTML_ENDINGS]
+
+
+def is_part_of_a_page(path: str, others: Container[str]) -> bool:
+    return any(owner in others for owner in owners(path))

@@ -1,0 +1,41 @@
+"""Response objects of Scrapy, requests and httpx, recognised without importing those."""
+
+from http import HTTPStatus
+from typing import Any, Protocol, TypeGuard
+
+from debye.model.errors import PageError
+from debye.pages.page import Page
+
+
+class Response(Protocol):
+    @property
+    def headers(self) -> Any: ...
+
+    @property
+    def url(self) -> Any: ...
+
+
+def is_response(given: object) -> TypeGuard[Response]:
+    return hasattr(given, "headers") and (hasattr(given, "status_code") or hasattr(given, "body"))
+
+
+def page_of(response: Any) -> Page | PageError:
+    try:
+        url = str(response.url or "") or None
+    except RuntimeError:  # httpx, for a response that was made with no request
+        url = None
+    name, content_type = url or "response", response.headers.get("Content-Type") or ""
+    if hasattr(response, "status_code"):
+        status, content = response.status_code, response.content
+    else:
+        # Scrapy's encoding may have been set by the spider, and then its text is the truth.
+        status, content = response.status, getattr(response, "text", response.body)
+        content_type = content_type.decode("latin-1") if isinstance(content_type, bytes) else content_type
+    if status and status >= HTTPStatus.MULTIPLE_CHOICES:
+        return refusal(name, status)
+    return Page(content, name=name, url=url, content_type=content_type)
+
+
+def refusal(name: str, status: int) -> PageError:
+    phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
+    return PageError(f"{name} answered with HTTP status {status}{phrase}, not with a page. Check the address.")

@@ -1,0 +1,193 @@
+"""The pages in a stream of bytes: itself, or whatever is compressed or archived in it. Its first bytes decide."""
+
+import bz2
+import gzip
+import io
+import lzma
+import pickle
+import re
+import shutil
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from tempfile import TemporaryFile
+from typing import IO, Any, Self
+
+from debye.model.errors import PageError
+from debye.pages import limits
+from debye.pages.html import MARKS
+from debye.pages.listing import Listing, in_natural_order
+from debye.pages.mhtml import is_mhtml, main_page
+from debye.pages.names import is_archive_name, is_part_of_a_page, is_wanted, owners
+from debye.pages.page import Page, media_type
+from debye.pages.warc import pages_in_warc
+
+Found = Iterator[Page | PageError]
+_SIGNATURES = re.compile(
+    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d1AY&SY)|(?P<xz>\xfd7zXZ\0)|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<warc>WARC/\d)"
+    rb"|(?P<tar>.{257}ustar[\0 ])",
+    re.DOTALL,
+)
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {"gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
+# RuntimeError is what zipfile raises for a password or an unknown method.
+_DAMAGE = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_OPENING = 512
+
+
+def is_packed(opening: bytes) -> bool:
+    return _SIGNATURES.match(opening) is not None
+
+
+def page_from(content: bytes, name: str, url: str | None = None, content_type: str = "") -> Page:
+    limits.check_page_size(len(content), name)
+    if is_mhtml(content):
+        return main_page(content, name)
+    is_wide = content.startswith(tuple(MARKS)) or "utf-16" in (media_type(content_type)[1] or "")
+    if content.startswith(b"%PDF-") or (content.count(b"\0", 0, 1024) > 2 and not is_wide):
+        raise PageError(f"{name} is a binary file, not HTML or text. Leave it out, or save the page again as HTML.")
+    return Page(content, name=name, url=url, content_type=content_type)
+
+
+def unpack(stream: IO[bytes], name: str, url: str | None = None, content_type: str = "") -> Found:
+    try:
+        yield from _Unpacker(url, content_type).pages(stream, name, 0)
+    except limits.SwollenError as error:
+        yield PageError(f"{name} {error}")
+
+
+class _Counted(io.RawIOBase):
+    """A stream with its opening put back, which tells how many bytes pass."""
+
+    def __init__(self, opening: bytes, rest: IO[bytes], count: Callable[[int], None]) -> None:
+        self._opening, self._rest, self._count = io.BytesIO(opening), rest, count
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        # One read at a time, so that what came before a damaged stretch is not lost with it.
+        chunk = self._opening.read(len(buffer)) or getattr(self._rest, "read1", self._rest.read)(len(buffer))
+        buffer[: len(chunk)] = chunk
+        self._count(len(chunk))
+        return len(chunk)
+
+
+class _StrictMember(tarfile.TarInfo):
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        """Left alone, tarfile takes a cut or damaged header for the archive's end."""
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":
+                raise
+            raise tarfile.ReadError(str(error)) from error
+
+
+@dataclass
+class _Unpacker:
+    url: str | None
+    content_type: str
+    packed: int = 0
+    unpacked: int = 0
+
+    def _count_packed(self, size: int) -> None:
+        self.packed += size
+
+    def _count_unpacked(self, size: int) -> None:
+        self.unpacked += size
+        limits.check_unpacked_size(self.unpacked, self.packed)
+
+    def pages(self, stream: IO[bytes], name: str, depth: int) -> Found:
+        try:
+            yield from self._pages(stream, name, depth)
+        except PageError as error:
+            yield error
+        except (*_DAMAGE, tarfile.TarError) as error:
+            yield _damaged(name, error)
+
+    def _pages(self, source: IO[bytes], name: str, depth: int) -> Found:
+        opening = source.read(_OPENING)
+        count = self._count_unpacked if depth else self._count_packed
+        signature = _SIGNATURES.match(opening)
+        if signature is None:
+            if is_archive_name(name):
+                raise PageError(f"{name} is not the archive that its name says. Download or pack it again.")
+            content = opening + b"".join(_chunks(source, name))
+            count(len(content))
+            yield page_from(content, name, self.url, self.content_type)
+            return
+        if depth >= limits.ARCHIVE_DEPTH:
+            raise PageError(f"{name} is packed more than {limits.ARCHIVE_DEPTH} layers deep. Unpack the outer ones.")
+        stream: Any = _Counted(opening, source, count)
+        if decompress := _DECOMPRESSORS.get(signature.lastgroup or ""):
+            yield from self._pages(decompress(stream), name, depth + 1)
+            return
+        # The address of an archive is not that of its pages.
+        self.url, self.content_type = None, ""
+        if signature.lastgroup == "warc":
+            for found in pages_in_warc(stream, name):
+                self._count_unpacked(len(found.content) if isinstance(found, Page) and not depth else 0)
+                yield found
+        elif signature.lastgroup == "tar":
+            yield from self._tar(stream, name, depth + 1)
+        elif not depth and source.seekable():
+            self.packed = source.seek(0, io.SEEK_END)
+            yield from self._zip(source, name, depth + 1)
+        else:
+            with TemporaryFile() as copy:
+                shutil.copyfileobj(stream, copy)
+                yield from self._zip(copy, name, depth + 1)
+
+    def _zip(self, file: IO[bytes], name: str, depth: int) -> Found:
+        with zipfile.ZipFile(file) as archive:
+            members = [member for member in archive.infolist() if not member.is_dir() and is_wanted(member.filename)]
+            limits.check_unpacked_size(self.unpacked + sum(member.file_size for member in members), self.packed)
+            for path in in_natural_order(member.filename for member in members):
+                try:
+                    if not is_archive_name(path):
+                        limits.check_page_size(archive.getinfo(path).file_size, f"{name}/{path}")
+                    with archive.open(path) as stream:
+                        yield from self.pages(stream, f"{name}/{path}", depth)
+                except PageError as error:
+                    yield error
+                except _DAMAGE as error:
+                    yield _damaged(f"{name}/{path}", error)
+
+    def _tar(self, stream: IO[bytes], name: str, depth: int) -> Found:
+        """A tar is read once, in its own order. What may be part of a page still to come waits until the end."""
+        with ExitStack() as stack:
+            archive = stack.enter_context(tarfile.open(fileobj=stream, mode="r|", tarinfo=_StrictMember))
+            seen, waiting = stack.enter_context(closing(Listing())), stack.enter_context(TemporaryFile())
+            while member := archive.next():
+                archive.members.clear()  # type: ignore[attr-defined]  # it would remember every one
+                path = member.name.removeprefix("./")
+                if member.isfile() and is_wanted(path) and (file := archive.extractfile(member)):
+                    seen.add([path])
+                    for found in self.pages(file, f"{name}/{path}", depth):
+                        if owners(path):
+                            pickle.dump((path, found), waiting)
+                        else:
+                            yield found
+            end = waiting.tell()
+            waiting.seek(0)
+            while waiting.tell() < end:
+                path, found = pickle.load(waiting)
+                if not is_part_of_a_page(path, seen):
+                    yield found
+
+
+def _chunks(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    size = 0
+    while chunk := stream.read(1 << 18):
+        size += len(chunk)
+        limits.check_page_size(size, name)
+        yield chunk
+
+
+def _damaged(name: str, error: Exception) -> PageError:
+    cause = str(getattr(error, "strerror", None) or error).rstrip(".")
+    return PageError(f"Cannot read {name} to its end: {cause}. Download or pack it again.")

@@ -1,0 +1,27 @@
+"""What a run over many pages came to."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(kw_only=True)
+class Summary:
+    """`dropped` counts records by the mandatory column that they lacked, and `unconverted` values by their column."""
+
+    pages: int = 0
+    records: int = 0
+    empty_pages: int = 0
+    skipped: int = 0
+    dropped: dict[str, int] = field(default_factory=dict)
+    unconverted: dict[str, int] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        parts = [f"{counted(self.records, 'record')} from {counted(self.pages, 'page')}"]
+        parts += [f"{counted(self.empty_pages, 'page')} had no records"] if self.empty_pages else []
+        parts += [f"{counted(self.skipped, 'page')} skipped"] if self.skipped else []
+        parts += [f"{counted(count, 'record')} dropped for lack of {name}" for name, count in self.dropped.items()]
+        parts += [f"{counted(count, 'value')} of {name} not converted" for name, count in self.unconverted.items()]
+        return "; ".join(parts) + "."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

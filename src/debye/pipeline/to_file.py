@@ -1,0 +1,69 @@
+"""A whole job: read the pages, extract, convert and write."""
+
+import logging
+import os
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
+
+from debye.formats.files import FilePath
+from debye.formats.output import format_of, write_batches
+from debye.model.errors import Error, OutputError
+from debye.model.records import Batch
+from debye.pages.locations import Pages
+from debye.pipeline.run import Report, Result, Run, results_of
+from debye.pipeline.summary import Summary
+from debye.wrapper.extractor import Counting, Extractor
+from debye.wrapper.wrapper import Wrapper, contents_of
+
+_LOG = logging.getLogger("debye")
+
+
+def extract_to_file(
+    wrapper: Wrapper,
+    pages: Pages,
+    path: FilePath | None,
+    *,
+    format: str | None = None,
+    places: bool = False,
+    page_columns: bool = False,
+    jobs: int = 1,
+    cluster: str | None = None,
+    parts: FilePath | None = None,
+    report: Report = _LOG.warning,
+    progress: Callable[[Summary], object] | None = None,
+) -> Summary:
+    """What `debye extract` does: stream the records into a file, or to standard output if the path is None.
+
+    `report` is told of each page that is skipped, and `progress` gets the counts after each page.
+    """
+    name = format_of(path, format)
+    if places and name not in ("jsonl", "json", "xml"):
+        raise OutputError(f"The {name} format has no room for places. Write jsonl, json or xml.")
+    counting: Counting = "bytes" if name == "xml" else "characters" if places else None
+    extractor, run = Extractor(contents_of(wrapper), counting, page_columns), Run(report, path)
+    if type(jobs) is not int or jobs < 0:
+        raise Error(f"The number of jobs is {jobs!r}. Give 1 or more, or 0 for one on each core.")
+    if cluster and not (parts or path):
+        raise OutputError("A job on a cluster needs a place for its parts. Give -o FILE or --parts FOLDER.")
+
+    def results() -> Generator[Result, None, None]:
+        if cluster:
+            from debye.pipeline.cluster import on_cluster
+
+            yield from on_cluster(run.sources(pages), extractor, cluster, os.fspath(parts or f"{path}.parts"), report)
+        elif jobs != 1:
+            from debye.pipeline.processes import in_processes
+
+            yield from in_processes(run.sources(pages), extractor, jobs or os.cpu_count() or 1)
+        else:
+            yield from results_of(run.sources(pages), extractor)
+
+    def watched(batches: Iterable[Batch]) -> Iterator[Batch]:
+        for batch in batches:
+            yield batch
+            if progress:
+                progress(run.summary)
+
+    with closing(results()) as running:
+        write_batches(watched(run.batches(running)), extractor.layout, path, name)
+    return run.summary

@@ -1,0 +1,32 @@
+"""Trying a new wrapper on the first of the pages that it was learned from."""
+
+from collections.abc import Iterable, Iterator
+
+from debye.model.records import Record
+from debye.pages.page import Page
+from debye.pipeline.run import Report, Run, results_of
+from debye.wrapper.extractor import Extractor
+from debye.wrapper.wrapper import Wrapper, contents_of
+
+_PAGES_TRIED = 50
+
+
+class Trial:
+    """Keeps pages as they pass to the learner, because standard input or an address must be read only once."""
+
+    def __init__(self) -> None:
+        self._pages: list[Page] = []
+        self._has_more = False
+
+    def watch(self, pages: Iterable[Page]) -> Iterator[Page]:
+        for page in pages:
+            self._has_more = len(self._pages) == _PAGES_TRIED
+            self._pages += [] if self._has_more else [page]
+            yield page
+
+    def run(self, wrapper: Wrapper, report: Report) -> tuple[list[Record], str]:
+        """The records, and a summary of them."""
+        run = Run(report)
+        batches = run.batches(results_of(self._pages, Extractor(contents_of(wrapper))))
+        records = [record for batch in batches for record in batch.records]
+        return records, f"{run.summary}{' The preview stops there.' * self._has_more}"

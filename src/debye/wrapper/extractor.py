@@ -1,0 +1,81 @@
+"""One page from start to finish: parse it, extract its records, and convert their values."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from debye.model.column_types import Unconverted, convert
+from debye.model.records import PAGE_COLUMNS, Placed, Record, well_formed
+from debye.pages.byte_offsets import byte_offsets
+from debye.pages.document import Document
+from debye.pages.page import Page
+from debye.wrapper.columns import layout_for, types_of
+from debye.wrapper.deadline import Deadline
+from debye.wrapper.extraction import Extraction
+from debye.wrapper.file import Contents
+from debye.wrapper.places import Places
+from debye.wrapper.values import PlainValues
+
+# What places count, if values carry them.
+Counting = Literal["characters", "bytes"] | None
+
+
+class Outcome(Struct, omit_defaults=True):
+    """`base` is the address that links count from. `dropped` counts the records that lacked each mandatory column."""
+
+    page: str
+    records: list[Record]
+    url: str | None = None
+    base: str | None = None
+    dropped: dict[str, int] = {}
+    unconverted: list[Unconverted] = []
+
+
+class Extractor:
+    def __init__(self, contents: Contents, places: Counting = None, page_columns: bool = False) -> None:
+        self.contents, self.places, self._page_columns = contents, places, page_columns
+        self._types = types_of(contents.records, contents.types, contents.locale, contents.base_url)
+        self._has_links = any(declared.kind == "url" for declared in self._types.values())
+        self.layout = layout_for(contents.records, self._types, page_columns)
+
+    def __call__(self, page: Page) -> Outcome:
+        return self.finish(self.texts(page))
+
+    def texts(self, page: Page) -> Outcome:
+        """The records as the page spells them."""
+        contents, deadline = self.contents, Deadline(page)
+        document = Document(page, json_paths=contents.json_paths, lines=contents.lines, places=bool(self.places))
+        extraction = Extraction(document, Places(document) if self.places else PlainValues(), deadline)
+        records = extraction.records(contents.records)
+        if self.places == "bytes":
+            _count_in_bytes(list(_placed_in(records)), document)
+        base = document.tree.base_url(page.url or contents.base_url) if self._has_links else None
+        return Outcome(well_formed(page.name), records, page.url, base, extraction.dropped)
+
+    def finish(self, outcome: Outcome) -> Outcome:
+        if self._types:
+            outcome.unconverted = convert(outcome.records, self._types, outcome.base)
+        if self._page_columns:
+            added = {
+                name: value for name, value in zip(PAGE_COLUMNS, (outcome.page, outcome.url), strict=True) if value
+            }
+            for record in outcome.records:
+                record.update(added)
+        return outcome
+
+
+def _placed_in(value: object) -> Iterator[Placed]:
+    if isinstance(value, Placed):
+        yield value
+    elif isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _placed_in(inner)
+
+
+def _count_in_bytes(values: list[Placed], document: Document) -> None:
+    # Several records may share one carried value, which must move only once.
+    spans = [(value, value["start"], value["end"]) for value in values]
+    moved = byte_offsets(document.page.content, document.charset, {at for _, *span in spans for at in span})
+    for value, start, end in spans:
+        value.update(start=moved[start], end=moved[end])
