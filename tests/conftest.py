@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from tests.sites import BOOKS, book_list, markup
+import debye
+from tests.sites import BOOKS, book_list, markup, page
 
 
 @pytest.fixture
@@ -25,3 +26,21 @@ def run():
         return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def books():
+    """A wrapper for `book_list`."""
+    return debye.learn(page(book_list()), BOOKS[0])
+
+
+@pytest.fixture
+def job(books, tmp_path):
+    """Runs a whole job, and gives its records and messages."""
+
+    def job(pages, wrapper=books, **options):
+        messages = []
+        debye.extract_to_file(wrapper, pages, tmp_path / "job.jsonl", report=messages.append, **options)
+        return debye.read_records(tmp_path / "job.jsonl"), messages
+
+    return job

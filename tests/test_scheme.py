@@ -65,7 +65,7 @@ def test_examples_are_brought_to_text():
 @pytest.mark.parametrize(
     ("examples", "message"),
     [
-        ("Dune", "must be a list of records"),
+        (7, "must be a list of records"),
         (["Dune"], "Example 1 is not a record"),
         ([{"a": [["x"]]}], "column 'a' holds a list inside a list"),
         ([{"a": ["x", {"b": "y"}]}], "mixes text and records"),

@@ -89,7 +89,7 @@ def test_missing_value_shows_the_nearest_text():
 
 
 def test_value_that_is_only_part_of_a_number_is_a_doubt():
-    doubt = debye.learn(SHOP, {"title": "Glass Meadow", "price": 10.40}).doubts[0]
+    doubt = debye.learn(SHOP, {"title": "Glass Meadow", "price": "10.4"}).doubts[0]
     assert '"10.4" is on shop.html only as part of "$10.40"' in doubt.message
 
 

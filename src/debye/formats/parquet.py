@@ -12,7 +12,7 @@ from debye.model.column_types import RAW
 from debye.model.errors import FormatError, OutputError
 from debye.model.extras import needs
 from debye.model.layout import Layout, Slot
-from debye.model.numerals import MOST_DIGITS
+from debye.model.numerals import MOST_DECIMALS
 from debye.model.records import Batch, Record
 
 _RECORDS_IN_A_GROUP = 10_000
@@ -48,7 +48,7 @@ def _has_variants(layout: Layout) -> bool:
 def _fields(layout: Layout) -> list[Any]:
     import pyarrow
 
-    kinds = {"integer": pyarrow.int64(), "decimal": pyarrow.decimal128(38, MOST_DIGITS), "date": pyarrow.date32()}
+    kinds = {"integer": pyarrow.int64(), "decimal": pyarrow.decimal128(38, MOST_DECIMALS), "date": pyarrow.date32()}
     fields = []
     for name, slot in layout.items():
         if _is_variant(slot):

@@ -42,7 +42,8 @@ def dates_in(text: str, locale: str, short_years: bool = False) -> set[date]:
 def _parts(text: str, language: Conventions) -> tuple[list[str], int | None] | None:
     """The numbers, and the month if it is named."""
     for day in language.weekdays:
-        if "-" in day:
+        # These are not one token each: "segunda-feira", and "火曜日" with no space before it.
+        if "-" in day or (len(day) > 2 and day >= "\u2e80"):
             text = text.replace(day, " ")
     tokens = _TOKEN.findall(text)
     numbers = [token for token in tokens if token.isdecimal()]

@@ -8,14 +8,15 @@ from functools import lru_cache
 from debye.model.locales import conventions
 
 # What a 64-bit integer and a Parquet decimal hold.
-MOST_DIGITS = 18
+_TOO_LARGE = 2**63
+MOST_DECIMALS = 18
 NUMERAL = re.compile(r"(?:\d+(?:[.,'’]\d+|[ \xa0\u202f]\d{3}(?!\d))*|[.,]\d+)")
 _SIGNS = str.maketrans("−–‐٫٬’", "---.,'")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\D)(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+,\d{3}")
 _PRICE = re.compile(rf"([-+]?) ?([^\d+-]*?) ?([-+]?) ?({NUMERAL.pattern})(?:[.,]-+)? ?([^\d+-]*)")
 _SCIENTIFIC = re.compile(r"(.*\d)[eE]([-+]?\d{1,2})")
 # Signs that the locale data has only for the currency's own country.
-_LOCAL_SIGNS = "kr zł kč ft lei лв руб р грн fr sfr rs rp rm r tl kn din 円 元 원 euro euros dollar dollars"
+_LOCAL_SIGNS = "kr zł kč ft lei лв руб р грн fr sfr rs rp rm r tl kn din 円 元 원 euro euros eur usd gbp dollar dollars"
 
 
 def values_of(numeral: str, decimal_signs: str = ".,") -> set[Decimal]:
@@ -87,8 +88,8 @@ def _only(values: set[Decimal], locale: str) -> Decimal:
     if not values:
         raise ValueError(f"it is not a number as {locale} writes one" if locale else "it is not a number")
     (value,) = values
-    if value.adjusted() >= MOST_DIGITS or len(f"{value:f}".partition(".")[2]) > MOST_DIGITS:
-        raise ValueError(f"it has more than {MOST_DIGITS} digits")
+    if abs(value) >= _TOO_LARGE or len(f"{value:f}".partition(".")[2]) > MOST_DECIMALS:
+        raise ValueError("it has too many digits")
     return Decimal(f"{value:f}")
 
 
@@ -96,6 +97,6 @@ def _only(values: set[Decimal], locale: str) -> Decimal:
 def _is_currency(text: str) -> bool:
     from babel.numbers import is_currency
 
-    rest = "".join(sign for sign in text if unicodedata.category(sign) != "Sc").strip(" .")
-    is_country = rest != text.strip(" .") and re.fullmatch(r"[A-Z]{1,3}\$", text.strip()) is not None
-    return not rest or is_country or rest.lower() in _LOCAL_SIGNS.split() or is_currency(rest.upper())
+    rest = "".join(sign for sign in text if unicodedata.category(sign) != "Sc" or sign == "¢").strip(" .")
+    is_country = re.fullmatch(r"[A-Z]{1,3}\$", text.strip()) is not None
+    return not rest or is_country or rest.lower() in _LOCAL_SIGNS.split() or is_currency(rest)

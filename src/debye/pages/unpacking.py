@@ -63,14 +63,19 @@ class _Counted(io.RawIOBase):
 
     def __init__(self, opening: bytes, rest: IO[bytes], count: Callable[[int], None]) -> None:
         self._opening, self._rest, self._count = io.BytesIO(opening), rest, count
+        self._position = 0
 
     def readable(self) -> bool:
         return True
+
+    def tell(self) -> int:
+        return self._position
 
     def readinto(self, buffer: Any) -> int:
         # One read at a time, so that what came before a damaged stretch is not lost with it.
         chunk = self._opening.read(len(buffer)) or getattr(self._rest, "read1", self._rest.read)(len(buffer))
         buffer[: len(chunk)] = chunk
+        self._position += len(chunk)
         self._count(len(chunk))
         return len(chunk)
 
