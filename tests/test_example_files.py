@@ -64,7 +64,7 @@ def test_encodings(encoding):
         ('title\n"Dune; Messiah"\n', [{"title": "Dune; Messiah"}]),
         ("price\n9,99\n10,40\n", [{"price": "9,99"}, {"price": "10,40"}]),
         ("No.,approx. size\n1,2\n", [{"No.": "1", "approx. size": "2"}]),
-        ("a,b,c\nx,null,\ny\n", [{"a": "x", "b": None}, {"a": "y"}]),
+        ("a,b,c\nx,null,\ny\n", [{"a": "x", "b": None, "c": None}, {"a": "y", "c": None}]),
         ('a,tag,tag,more\nx,p,q,"[""r""]"\n', [{"a": "x", "tag": ["p", "q"], "more": ["r"]}]),
         ("name, first;age;town\nLee, Ann;3;Oslo\n", [{"name, first": "Lee, Ann", "age": "3", "town": "Oslo"}]),
         ("a,_page,_url\n'=x,1.html,\n", [{"a": "=x"}]),
@@ -138,6 +138,8 @@ def test_workbook_with_different_tables():
         (16, ["16.00", "9.50", "12.25"]),
         (1299, ["1.299,00", "2.450,50", "980,00"]),
         (1299.5, ["1,299.50", "2,450.50", "980.00"]),
+        ("1.2995E+03", ["1,299.50", "2,450.50", "980.00"]),
+        (45356, ["2024-03-05", "2023-05-19", "2022-06-01"]),
         (123, ["00123", "40211", "00950"]),
         (0.15, ["15%", "20%", "7%"]),
         (-2.5, ["−2.50", "−1.25", "−0.75"]),
@@ -158,6 +160,13 @@ def test_cells_that_the_spreadsheet_turned_into_numbers_or_dates(cell, shown):
     site = debye.Page(f"<html lang=de><p>16 results, page 1 of 123</p><p>Sorted as you asked for</p><ul>{rows}</ul>")
     wrapper = debye.learn(site, workbook("a.xlsx", mine=[["My books"], [], ["title", "fact"], ["Dune", cell]]))
     assert (wrapper.examples, wrapper.extract(site)) == (records[:1], records)
+
+
+def test_sheet_of_notes_and_column_left_empty():
+    path = workbook("a.xlsx", notes=[["Read me"], ["Made in May"]], data=[["title", "isbn"], ["Glass Meadow"]])
+    assert [str(doubt) for doubt in debye.learn(page(book_list()), path).doubts] == [
+        "No example has a value for isbn, so it is not extracted. Add an example that has one."
+    ]
 
 
 def test_digits_that_the_spreadsheet_cut():

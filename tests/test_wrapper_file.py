@@ -1,5 +1,7 @@
 import json
 import os
+from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,24 @@ def test_version_1_still_opens_whole(tmp_path):
     assert wrapper.extract(STORED / "wrapper-1.html") == json.loads((STORED / "wrapper-1.records.json").read_bytes())
     wrapper.save(tmp_path / "again.json")
     assert debye.load(tmp_path / "again.json") == wrapper
+
+
+def test_version_1_with_types_and_its_dtor_still_open_whole():
+    wrapper = debye.load(STORED / "wrapper-1.typed.json")
+    page = debye.Page(
+        "<li><a href=1>Dune</a> <b>1.299,50 €</b> <i>05/03/2024</i> <u>7</u><li><a href=2>Kim</a> <b>frei</b>"
+    )
+    records = [
+        {
+            "link": "https://shop.example/b/1",
+            "offer": {"price": Decimal("1299.50"), "day": date(2024, 3, 5)},
+            "stock": [7],
+        },
+        {"link": "https://shop.example/b/2", "offer": {"price": None, "price_raw": "frei"}},
+    ]
+    with pytest.warns(debye.ConversionWarning):
+        assert wrapper.extract(page) == records
+    assert debye.read_records(STORED / "dtor-1.xml") == records
 
 
 def test_same_input_gives_the_same_bytes(run, tmp_path):

@@ -76,6 +76,10 @@ def _from_sheet(sheet: Sheet, name: str) -> list[Record]:
                 rows[-1].setdefault(path, []).append(_value(cell))
             elif cell != "":
                 rows[-1][path] = _value(cell)
+    # A column that is empty throughout is kept as null, so that the learner says it got nothing for it.
+    for path in [path for path in paths if not any(path in row for row in rows) and not path[-1].endswith(RAW)]:
+        for row in rows:
+            row.update({path: None} if any(other[:-1] == path[:-1] for other in row) else {})
     return _nest(rows, name)
 
 

@@ -93,6 +93,8 @@ def read_workbook(content: bytes, name: str) -> Sheet:
         for title, rows in cells.items()
     }
     tables = {title: sheet for title, sheet in sheets.items() if sheet.rows}
+    # A sheet of notes has one column.
+    tables = {title: sheet for title, sheet in tables.items() if len(sheet.header) > 1} or tables
     if len({tuple(sheet.header) for sheet in tables.values()}) > 1:
         raise FormatError(
             f"{name} has tables in the sheets {', '.join(map(repr, tables))}. Call the one to read 'examples'."

@@ -8,7 +8,7 @@ from debye.formats.files import FilePath
 from debye.learning.doubts import Doubter
 from debye.learning.examples import Name
 from debye.learning.learned import Learned
-from debye.learning.lessons import Lessons, gather, on_top_of, with_mandatory
+from debye.learning.lessons import Lessons, gather, on_top_of, valueless_columns, with_mandatory
 from debye.learning.placement import Placed
 from debye.learning.replay import rejected_starts, replay
 from debye.learning.respelling import Speller, respell
@@ -126,6 +126,7 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
     doubts = [
         *doubter.unreproduced(attempt.placed, lessons.examples),
         *doubter.inside_words(attempt.placed, lessons.examples),
+        *valueless_columns(lessons.examples, table, site.documents[attempt.placed[0].page.page].page.name),
         *doubter.idle_rejections(idle),
         *doubter.miscount(lessons.count, attempt.placed[0].page.page),
         *(doubter.still_extracted(name, start) for name, start in offenders[:3]),

@@ -1,13 +1,14 @@
 """What the user teaches: examples, rejections, mandatory columns and a count, on top of an earlier wrapper's."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from debye.formats.examples import read_examples
-from debye.learning.examples import take_apart
+from debye.learning.examples import Example, Name, take_apart
 from debye.learning.replay import differences
+from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
 from debye.model.records import Record, clean_records
 from debye.wrapper.file import Contents
@@ -66,6 +67,19 @@ def _record_meant(example: Record, extracted: Sequence[Record]) -> int | None:
     fewest = min(misses, default=0)
     is_clear = misses.count(fewest) == 1 and fewest < sum(shown is not None for _, shown, _ in differences(wanted, {}))
     return misses.index(fewest) if is_clear else None
+
+
+def valueless_columns(examples: Sequence[Record], table: Table, page: str) -> Iterator[Doubt]:
+    learned = {path[:length] for path, _ in walk_columns(table) for length in range(1, len(path) + 1)}
+    pending: list[tuple[Name, Example, Record]] = [((), take_apart(example), example) for example in examples]
+    absent: dict[Name, Record] = {}
+    while pending:
+        above, example, record = pending.pop()
+        absent |= {above + name: record for name in example.absent if above + name not in learned}
+        pending += [(above + name, row, record) for name, rows in example.tables.items() for row in rows]
+    for name, record in sorted(absent.items()):
+        message = f"No example has a value for {'.'.join(name)}, so it is not extracted. Add an example that has one."
+        yield Doubt(message=message, column=".".join(name), page=page, record=record)
 
 
 def with_mandatory(table: Table, names: frozenset[str]) -> Table:

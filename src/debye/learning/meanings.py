@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Iterator
+from datetime import date, timedelta
 from decimal import Decimal
 
 from debye.model.dates import dates_in
@@ -23,7 +24,7 @@ _DATES = [
 _CLOCK_AFTER = re.compile(rf"\D{{1,5}}{_CLOCK.pattern}", re.IGNORECASE)
 # A space may group thousands, or stand between two numbers.
 _NUMERALS = [NUMERAL, re.compile(r"\d+(?:[.,'’]\d+)*")]
-_NUMBER = re.compile(rf"([-−–+]?)({NUMERAL.pattern})(%?)")
+_NUMBER = re.compile(rf"([-−–+]?)({NUMERAL.pattern})(?:[eE]([-+]?\d\d?))?(%?)")
 
 
 def meanings(text: str, locale: str) -> set[Hashable]:
@@ -33,7 +34,7 @@ def meanings(text: str, locale: str) -> set[Hashable]:
     found: set[Hashable] = set()
     bare = "".join(sign for sign in text if unicodedata.category(sign) != "Sc").strip().replace(" %", "%")
     if number := _NUMBER.fullmatch(bare):
-        factor = Decimal(-1 if number[1].strip("+") else 1) / (100 if number[3] else 1)
+        factor = Decimal(-1 if number[1].strip("+") else 1).scaleb(int(number[3] or 0) - 2 * bool(number[4]))
         found.update(value * factor for value in values_of(number[2].replace("’", "'")))
         if number[2].count(".") != 2:
             return found
@@ -45,6 +46,11 @@ def meanings(text: str, locale: str) -> set[Hashable]:
     spelled = f"1 {text}" if re.fullmatch(rf"{_MONTH} \d{{4}}", text) else text
     days = dates_in(spelled, "", short_years=True) | dates_in(spelled, locale, short_years=True)
     return found | {(day, seconds) for day in days}
+
+
+def as_serial_date(text: str) -> str | None:
+    """A spreadsheet shows a date as its count of days when the cell loses its format."""
+    return str(date(1899, 12, 30) + timedelta(int(text))) if re.fullmatch(r"[1-6]\d{4}", text) else None
 
 
 def _seconds(clock: re.Match[str]) -> int:

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote, urljoin
 
 from debye.learning.folding import fold, spellings
-from debye.learning.meanings import figures_in, meanings
+from debye.learning.meanings import as_serial_date, figures_in, meanings
 from debye.model.errors import ColumnError
 from debye.model.locales import conventions
 from debye.model.records import Loose, Record, is_table, texts
@@ -103,6 +103,10 @@ class Speller:
                     for found in occurrences
                 )
                 return spelling, cost + _FAR * part
+        if not is_there and isinstance(value, Loose) and (day := as_serial_date(value)):
+            spelling, day_cost = self._spelling(Loose(day), company)
+            if day_cost is not None:
+                return spelling, day_cost + _FAR
         found_spelling = value if is_there else self._link(value) or self._other_form(value)
         return (str(found_spelling), _FAR) if found_spelling else (str(value), None)
 
