@@ -8,6 +8,7 @@ from debye.learning.site import Site
 from debye.learning.spots import Spot
 
 _OTHER_BLOCK = 1.5
+_OTHER_ROW = 2.0
 
 
 class Distances:
@@ -27,6 +28,7 @@ class Distances:
                 # Lines are all siblings, so their indentation stands in for the tree.
                 ours, theirs = blocks[first.element], blocks[second.element]
                 cost = 0.0 if ours[0] == theirs[0] else 1.0 + _OTHER_BLOCK * (ours[1] != theirs[1])
+                cost += _OTHER_ROW * (ours[0] != theirs[0] and ours[2] and theirs[2])
             self._known[pair] = cost
         return self._known[pair] + 0.35 * log2(1 + abs(first.anchor - second.anchor))
 
@@ -41,9 +43,9 @@ class Distances:
         )
 
     @cached_property
-    def _blocks(self) -> dict[int, tuple[int, int]]:
-        """For each line and cell of plain text: its line, and the line that opens its block."""
-        site, blocks = self._site, dict[int, tuple[int, int]]()
+    def _blocks(self) -> dict[int, tuple[int, int, bool]]:
+        """For each line and cell of plain text: its line, the line that opens its block, and whether it is a row."""
+        site, blocks = self._site, dict[int, tuple[int, int, bool]]()
         lines = sorted(site.select("line[indent]").positions)
         indents = [int(site.elements[at].attr("indent") or 0) for at in lines]
         opener, depth = -1, 0
@@ -55,7 +57,8 @@ class Distances:
                 or (indent == depth and (has_children or indents[number - 1] > indent))
             ):
                 opener, depth = at, indent
-            blocks |= dict.fromkeys(range(at, site.ends[at]), (at, opener))
+            is_row = site.elements[at].attr("table") is not None
+            blocks |= dict.fromkeys(range(at, site.ends[at]), (at, opener, is_row))
         return blocks
 
 

@@ -91,6 +91,8 @@ class _Test(NamedTuple):
 def _attribute_tests(site: Site, at: int, name: Name, read: str) -> Iterator[_Test]:
     element = site.elements[at]
     for key in list(element.attrs)[:12]:
+        if site.tags[at] == "line" and key in ("outline", "table"):
+            continue
         value = element.attr(key) or ""
         naming = named_in(name, value) if name else 0.0
         if key == "class":

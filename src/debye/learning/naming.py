@@ -27,6 +27,11 @@ def named_in(name: Name, text: str) -> float:
     return found / len(wanted) if wanted else 0.0
 
 
+def is_flag(name: Name, value: str) -> bool:
+    """A value that is its column's name, such as "log", is there or is not."""
+    return bool(stems(name)) and stems((value,)) == stems(name) and not any(map(str.isdigit, value))
+
+
 def naming(page: PageText, spot: Spot, name: Name) -> float:
     """From 0 to about 1: how plainly the page calls this occurrence by the column's name."""
     site = page.site

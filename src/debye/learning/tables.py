@@ -26,6 +26,7 @@ from debye.learning.outliers import outlier_verdicts
 from debye.learning.parallel import learn_parallel, share_elements
 from debye.learning.placeholders import without_placeholders
 from debye.learning.placement import Placed
+from debye.learning.plain.tables import learn_from_lines
 from debye.learning.second_thoughts import better_starts, borderline_start, with_continuation_lines
 from debye.learning.site import Site
 from debye.learning.starts import Starts, learn_starts
@@ -65,7 +66,11 @@ class TableLearner:
     count: int | None
 
     def learn(self, examples: Sequence[Placed]) -> Learned:
-        learned = self._learn(_Task((), (), self.site.pages, examples, self.barred.get((), set()), set(), set()))
+        barred = self.barred.get((), set())
+        by_lines = None if self.count else learn_from_lines(self.site, examples, barred)
+        if by_lines:
+            return by_lines
+        learned = self._learn(_Task((), (), self.site.pages, examples, barred, set(), set()))
         learned.table = with_continuation_lines(self.site, learned)
         return learned
 

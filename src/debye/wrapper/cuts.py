@@ -8,6 +8,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from debye.pages.forms import Form, form
+
 Span = tuple[int, int]
 Mark = Annotated[str, Meta(min_length=1)]
 _WORD = re.compile(r"\S+")
@@ -116,7 +118,16 @@ class Pieces(_Step, frozen=True):
         return [*pieces, (start, end)]
 
 
-Cut = After | Before | Words | Match | Pieces
+class Only(_Step, frozen=True):
+    """The text, if it has one of the forms."""
+
+    forms: Annotated[tuple[Form, ...], Meta(min_length=1)]
+
+    def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        return [(start, end)] if form(text[start:end].strip()) in self.forms else []
+
+
+Cut = After | Before | Words | Match | Pieces | Only
 
 
 def word_spans(text: str, start: int, end: int) -> list[Span]:

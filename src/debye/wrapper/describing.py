@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from debye.wrapper.conditions import Condition
-from debye.wrapper.cuts import After, Before, Cut, Match, Words
+from debye.wrapper.cuts import After, Before, Cut, Match, Only, Words
 from debye.wrapper.patterns import Column, Pattern, Table
 
 _READINGS = {
@@ -86,6 +86,8 @@ def _cut(cut: Cut) -> str:
     if isinstance(cut, Match):
         thing = "number" if cut.shape == "number" else f"stretch shaped like {_quote(cut.shape)}"
         return f"the {_ordinal(cut.nth)} {thing}" if cut.nth else f"every {thing}"
+    if isinstance(cut, Only):
+        return f"if its form is {' or '.join(cut.forms)}"
     return f"split at {' or '.join(map(_quote, cut.separators))}"
 
 
