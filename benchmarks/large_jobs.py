@@ -9,12 +9,15 @@ import sys
 import tarfile
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import Process
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 SIZES = (10_000, 100_000)
 RECORDS_A_PAGE = 20
+ROUNDS = 3
 # The input, the output's ending, and the number of jobs.
 RUNS = [
     ("pages", "jsonl", 1),
@@ -63,9 +66,9 @@ def make_inputs(folder: Path, count: int) -> None:
     debye.learn(debye.Page(page), records[0]).save(folder / "wrapper.json")
 
 
-def measure(folder: Path, count: int, pages: str, ending: str, jobs: int) -> str:
-    """Wall time with start-up, and the peak of the largest process."""
-    arguments = ["extract", "wrapper.json", pages, "-o", f"out.{ending}", "--jobs", str(jobs)]
+def measure(folder: Path, count: int, pages: str, output: str, jobs: int) -> tuple[float, float]:
+    """Pages a second by the wall clock with start-up, and the peak of the largest process in MB."""
+    arguments = ["extract", "wrapper.json", pages, "-o", output, "--jobs", str(jobs)]
     started = time.monotonic()
     with subprocess.Popen([sys.executable, "-m", "debye", *arguments], cwd=folder, stderr=subprocess.PIPE) as process:
         summary = process.stderr.read().decode()
@@ -73,7 +76,18 @@ def measure(folder: Path, count: int, pages: str, ending: str, jobs: int) -> str
     seconds = time.monotonic() - started
     if summary != f"{count * RECORDS_A_PAGE:,} records from {count:,} pages.\n":
         raise SystemExit(f"{' '.join(arguments)} went wrong, so its timing means nothing: {summary}")
-    return f"{count / seconds:6.0f} pages/s {usage.ru_maxrss / 1024:4.0f} MB"
+    return count / seconds, usage.ru_maxrss / 1024
+
+
+def gain_of_two_cores(folder: Path, count: int) -> str:
+    """Two separate runs at once share nothing, so they show what the machine's second core can add at most."""
+    rounds = []
+    for _ in range(ROUNDS):
+        one, two = (measure(folder, count, "pages", "out.jsonl", jobs)[0] for jobs in (1, 2))
+        with ThreadPoolExecutor(2) as pool:
+            both = sum(pool.map(lambda name: measure(folder, count, "pages", name, 1)[0], ["a.jsonl", "b.jsonl"]))
+        rounds.append((two / one, both / one))
+    return "2 jobs {:.2f}x, two separate runs {:.2f}x".format(*map(median, zip(*rounds, strict=True)))
 
 
 def main() -> None:
@@ -86,8 +100,9 @@ def main() -> None:
             maker.start()
             maker.join()
             for pages, ending, jobs in RUNS:
-                figures = measure(Path(name), count, pages, ending, jobs)
-                print(f"{count:7} {pages:14} {ending:8} {jobs} jobs {figures}", flush=True)
+                rate, peak = measure(Path(name), count, pages, f"out.{ending}", jobs)
+                print(f"{count:7} {pages:14} {ending:8} {jobs} jobs {rate:6.0f} pages/s {peak:4.0f} MB", flush=True)
+            print(f"{count:7} {gain_of_two_cores(Path(name), count)}", flush=True)
 
 
 if __name__ == "__main__":
