@@ -26,7 +26,7 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/outputs.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/outputs.md", "docs/structure.md"])
 def test_examples_in_the_docs_run(name, tmp_path, monkeypatch, run):
     shutil.copytree(ROOT / "demo", tmp_path / "demo")
     monkeypatch.chdir(tmp_path)
@@ -59,10 +59,11 @@ def test_every_export_exists_and_is_documented():
 
 def test_packages_import_only_from_above():
     upward = []
-    for path in (ROOT / "src/debye").glob("*/*.py"):
+    for path in (ROOT / "src/debye").glob("*/**/*.py"):
+        own = path.relative_to(ROOT / "src/debye").parts[0]
         imported = [node.module for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.ImportFrom)]
         packages = {module.split(".")[1] for module in imported if module.startswith("debye.")}
-        upward += [(path.name, name) for name in packages if LAYERS.index(name) > LAYERS.index(path.parent.name)]
+        upward += [(path.name, name) for name in packages if LAYERS.index(name) > LAYERS.index(own)]
     assert upward == []
 
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from debye.pages.page import Page
     from debye.pipeline.summary import Summary
     from debye.pipeline.to_file import extract_to_file
+    from debye.structuring.structure import structure
+    from debye.unaided.classes import classify
+    from debye.unaided.discovery import discover
     from debye.wrapper.wrapper import Wrapper, load
 
 __all__ = [
@@ -38,10 +41,13 @@ __all__ = [
     "Summary",
     "Wrapper",
     "WrapperError",
+    "classify",
+    "discover",
     "extract_to_file",
     "learn",
     "load",
     "read_records",
+    "structure",
     "to_pandas",
     "to_polars",
     "write_records",
@@ -53,10 +59,13 @@ _HOMES = {
     "Page": "pages.page",
     "Summary": "pipeline.summary",
     "Wrapper": "wrapper.wrapper",
+    "classify": "unaided.classes",
+    "discover": "unaided.discovery",
     "extract_to_file": "pipeline.to_file",
     "learn": "learning.by_example",
     "load": "wrapper.wrapper",
     "read_records": "formats.input",
+    "structure": "structuring.structure",
     "to_pandas": "formats.frames",
     "to_polars": "formats.frames",
     "write_records": "formats.output",

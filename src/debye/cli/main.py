@@ -7,14 +7,18 @@ from typing import Annotated
 
 import typer
 
+from debye.cli.classify import classify
+from debye.cli.discover import discover
 from debye.cli.extract import extract
 from debye.cli.learn import learn
 from debye.cli.show import show
+from debye.cli.structure import structure
 from debye.cli.terminal import discard_output, tell
+from debye.cli.tidy import drop, rename
 from debye.model.errors import Error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (learn, extract, show):
+for command in (learn, structure, discover, extract, show, rename, drop, classify):
     app.command()(command)
 
 

@@ -8,7 +8,8 @@ from typer import Argument, BadParameter, Option
 PagesArgument = Annotated[
     list[str], Argument(metavar="PAGES...", help="Files, folders, globs, archives, addresses, or - for standard input.")
 ]
-WrapperArgument = Annotated[Path, Argument(metavar="WRAPPER", help="A file that `debye learn` wrote.")]
+WrapperArgument = Annotated[Path, Argument(metavar="WRAPPER", help="A wrapper file.")]
+SaveOption = Annotated[Path | None, Option("--output", "-o", metavar="WRAPPER", help="Where to save the wrapper.")]
 TypesOption = Annotated[
     list[str] | None, Option("--type", metavar="COLUMN=TYPE", help="integer, decimal, price, date, url or text.")
 ]

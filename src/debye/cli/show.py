@@ -11,7 +11,7 @@ from debye.cli.terminal import printable
 
 def show(
     wrapper: WrapperArgument,
-    grammar: Annotated[bool, Option("--grammar", help="Print the tabular grammar instead.")] = False,
+    grammar: Annotated[bool, Option("--grammar", help="Print the tabular grammar, and a discovered template.")] = False,
 ) -> None:
     """Print a wrapper's scheme, and each column's rule in plain words.
 

@@ -146,7 +146,7 @@ class _Placer:
                 for least, option in sorted((self.own_cost(above + name, o) + cluster.distance(o), o) for o in options):
                     if least >= price:
                         break
-                    least += 2.0 * any(_overlap(option, other) for other in others)
+                    least += 2.0 * any(overlap(option, other) for other in others)
                     least += 0.8 * any(order_of(option) > order_of(other) for other in reserved)
                     least += 3.0 * (order_of(option) <= order_of(spots[-1])) if spots else disorder.of(option)
                     price, spot = min((price, spot), (least, option))
@@ -244,7 +244,7 @@ def _is_contested(example: Example, value: str) -> bool:
     return sum(value in own for own in example.values.values()) > 1
 
 
-def _overlap(first: Spot, second: Spot) -> bool:
+def overlap(first: Spot, second: Spot) -> bool:
     same_text = first.read == second.read and (not first.read or first.element == second.element)
     return same_text and first.start < second.end and second.start < first.end
 

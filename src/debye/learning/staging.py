@@ -16,7 +16,7 @@ from debye.model.errors import ExampleError
 from debye.model.records import texts
 from debye.pages.document import Document
 
-_POOR_SPOT = 4.0
+POOR_SPOT = 4.0
 _FEWEST_LINES = 3
 
 
@@ -34,11 +34,9 @@ def prepare(documents: Sequence[Document], lessons: Lessons) -> Stage:
     except ExampleError:
         if all(document.tree.select_one("script") is None for document in documents):
             raise
-    if stage is None or any(
-        spot.penalty >= _POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()
-    ):
+    if stage is None or any(spot.penalty >= POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()):
         stage, json_paths = _arranged([Document(d.page, json_paths=None) for d in documents], lessons, ""), None
-    if lines := ", ".join(dict.fromkeys(_unmarked_lines(stage.site, stage.options[0][1]))):
+    if lines := ", ".join(dict.fromkeys(unmarked_lines(stage.site, stage.options[0][1]))):
         return _arranged([Document(d.page, json_paths=json_paths, lines=lines) for d in documents], lessons, lines)
     return stage
 
@@ -53,11 +51,11 @@ def _arranged(documents: Sequence[Document], lessons: Lessons, lines: str) -> St
     return Stage(site, arrangements(site, pages, examples), lines)
 
 
-def _unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
+def unmarked_lines(site: Site, examples: Sequence[Placed]) -> Iterator[str]:
     """Selectors for the elements of many lines in which a record begins with bare text."""
     for placed in examples:
         for rows in placed.tables.values():
-            yield from _unmarked_lines(site, rows)
+            yield from unmarked_lines(site, rows)
         first, hull = (
             min(placed.all_spots(), key=lambda spot: _text_offset(placed, spot)),
             hull_of(site, placed, frozenset()),

@@ -85,7 +85,7 @@ def make_part(group: list[Source], job: Job) -> Part:
 
 
 def _digest(group: list[Source], job: Job) -> str:
-    rules = msgspec.to_builtins(replace(job.extractor.contents, examples=(), rejected=(), count=None))
+    rules = msgspec.to_builtins(replace(job.extractor.contents, examples=(), rejected=(), count=None, template=None))
     facts = [version("debye"), rules, job.extractor.places, [_state(source, job.origin) for source in group]]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]
 

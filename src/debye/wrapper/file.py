@@ -13,6 +13,7 @@ from debye.pages.text import READERS
 from debye.wrapper.columns import types_of
 from debye.wrapper.cuts import Pieces
 from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
+from debye.wrapper.template import Form
 
 FORMAT = "debye-wrapper"
 VERSION = 1
@@ -25,7 +26,8 @@ _MOST_STEPS = 50
 class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """`json_paths` lists the data in scripts that the patterns read, and `lines` the elements to split into lines.
 
-    `types` has a type for some columns, by dotted name. The rest from `examples` on is what the user taught.
+    `types` has a type for some columns, by dotted name. `examples`, `rejected` and `count` are what the user
+    taught, and `template` is what `discover` inferred.
     """
 
     records: Table
@@ -37,6 +39,7 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     examples: tuple[Record, ...] = ()
     rejected: tuple[Record, ...] = ()
     count: int | None = None
+    template: Form | None = None
 
 
 def encode(contents: Contents) -> bytes:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 
 from msgspec.structs import replace
@@ -20,10 +20,12 @@ from debye.wrapper.columns import types_of
 from debye.wrapper.describing import describe
 from debye.wrapper.extractor import Extractor
 from debye.wrapper.grammar import grammar
+from debye.wrapper.template import spell
+from debye.wrapper.tidying import dropped, renamed
 
 
 class Wrapper:
-    """Rules that extract records from one site's pages. Get one from `debye.learn` or `debye.load`."""
+    """Rules that extract records from one site's pages. Get one from a learner or from `debye.load`."""
 
     def __init__(self, contents: file.Contents, doubts: Sequence[Doubt] = ()) -> None:
         self._contents = contents
@@ -63,6 +65,14 @@ class Wrapper:
         typed = map(".".join, types_of(contents.records, contents.types, contents.locale, contents.base_url))
         return Wrapper(replace(contents, types={name: contents.types[name] for name in typed}), self._doubts)
 
+    def rename(self, names: Mapping[str, str]) -> "Wrapper":
+        """A copy with these columns renamed. An inner column is named as "books.title"."""
+        return Wrapper(renamed(self._contents, names))
+
+    def drop(self, columns: str | Iterable[str]) -> "Wrapper":
+        """A copy without these columns."""
+        return Wrapper(dropped(self._contents, [columns] if isinstance(columns, str) else columns))
+
     def extract(self, pages: Pages, *, places: bool = False, page_columns: bool = False) -> list[Record]:
         """The records of the pages, in order.
 
@@ -92,9 +102,10 @@ class Wrapper:
             output.write(file.encode(self._contents))
 
     def describe(self, *, as_grammar: bool = False) -> str:
-        """The scheme and each column's rule in plain words, or the tabular grammar."""
+        """The scheme and each column's rule in plain words, or the tabular grammar after any discovered template."""
         if as_grammar:
-            return grammar(self._contents.records)
+            template = self._contents.template
+            return (f"{spell(template)}\n\n" if template else "") + grammar(self._contents.records)
         scheme = f"scheme: {scheme_of(self._contents.examples)}\n" if self._contents.examples else ""
         contents = self._contents
         types = ", ".join(f"{name} is {spelled}" for name, spelled in contents.types.items())

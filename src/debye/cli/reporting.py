@@ -1,0 +1,42 @@
+"""What each command that makes a wrapper does with it: save it, preview it, and say what is in doubt."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from debye.cli.terminal import SOME_SKIPPED, tell
+
+if TYPE_CHECKING:
+    from debye import Page, Wrapper
+
+_DOUBTS_SHOWN = 5
+
+
+def make_wrapper(
+    learner: Callable[[Iterator["Page"]], "Wrapper"],
+    pages: list[str],
+    output: Path | None,
+    inputs: Sequence[Path | None] = (),
+) -> None:
+    from debye.cli.preview import show_preview
+    from debye.model.scheme import scheme_of
+    from debye.pipeline.run import Run
+    from debye.pipeline.trial import Trial
+
+    if output and any(source and source.resolve() == output.resolve() for source in inputs):
+        raise typer.BadParameter(f"the wrapper would overwrite {output}. Give -o another name.")
+    reading, trial = Run(tell, output), Trial()
+    wrapper = learner(trial.watch(reading.read(pages)))
+    if output:
+        wrapper.save(output)
+    records, summary = trial.run(wrapper, tell)
+    show_preview(records, scheme_of(wrapper.examples))
+    tell(summary)
+    for doubt in wrapper.doubts[:_DOUBTS_SHOWN]:
+        tell(f"Unsure: {doubt}")
+    if len(wrapper.doubts) > _DOUBTS_SHOWN:
+        tell(f"There are {len(wrapper.doubts) - _DOUBTS_SHOWN} more doubts.")
+    tell(f"Saved {output}." if output else "Not saved: add -o WRAPPER to keep it.")
+    raise typer.Exit(SOME_SKIPPED if reading.summary.skipped else 0)

@@ -1,0 +1,1 @@
+"""Finding how loose example values nest."""

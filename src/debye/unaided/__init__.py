@@ -1,0 +1,1 @@
+"""Learning with no example table: from loose values, or from the pages alone."""

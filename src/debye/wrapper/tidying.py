@@ -1,0 +1,103 @@
+"""Renaming and dropping columns, in the rules and in everything that speaks of them."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from msgspec.structs import replace
+
+from debye.model.errors import ColumnError
+from debye.model.records import Record, texts
+from debye.wrapper.file import Contents
+from debye.wrapper.patterns import Column, Table, walk_columns
+from debye.wrapper.template import with_columns
+
+Path = tuple[str, ...]
+# A column's new last name, or None to drop it.
+Changes = Mapping[Path, str | None]
+
+
+def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
+    paths = _paths(contents)
+    changes = {_known(old, paths): _last_name(_known(old, paths), new) for old, new in names.items()}
+    seen: dict[Path | None, Path] = {}
+    for path in paths.values():
+        if seen.setdefault(_changed(path, changes), path) != path:
+            taken = ".".join(_changed(path, changes) or ())
+            raise ColumnError(f"Two columns would be called {taken!r}. Choose another name, or drop one first.")
+    return _applied(contents, changes)
+
+
+def dropped(contents: Contents, names: Iterable[str]) -> Contents:
+    paths = _paths(contents)
+    result = _applied(contents, dict.fromkeys(_known(name, paths) for name in names))
+    if not result.records.columns:
+        raise ColumnError("That would drop every column. Keep at least one.")
+    return result
+
+
+def _paths(contents: Contents) -> dict[str, Path]:
+    full = (path for path, _ in walk_columns(contents.records))
+    return {".".join(path[:length]): path[:length] for path in full for length in range(1, len(path) + 1)}
+
+
+def _known(name: str, paths: Mapping[str, Path]) -> Path:
+    if name in paths:
+        return paths[name]
+    near = [known for known, path in paths.items() if path[-1] == name] or get_close_matches(str(name), paths, 1)
+    advice = f"Did you mean {near[0]!r}?" if near else f"The columns are {', '.join(paths)}."
+    raise ColumnError(f"The wrapper has no column {name!r}. {advice}")
+
+
+def _last_name(path: Path, new: str) -> str:
+    """An inner column's new name may be given alone, or in full."""
+    name = new.strip().removeprefix("".join(f"{outer}." for outer in path[:-1])) if isinstance(new, str) else ""
+    if not name or "." in name:
+        raise ColumnError(
+            f"{'.'.join(path)!r} cannot be called {new!r}. Give a name without dots: it stays in its table."
+        )
+    return name
+
+
+def _changed(path: Path, changes: Changes) -> Path | None:
+    names = [changes.get(path[: length + 1], name) for length, name in enumerate(path)]
+    return None if None in names else tuple(filter(None, names))
+
+
+def _applied(contents: Contents, changes: Changes) -> Contents:
+    dotted = {name: ".".join(_changed(path, changes) or ()) for name, path in _paths(contents).items()}
+    examples = (_record(record, (), changes) for record in contents.examples)
+    rejected = ((old, _record(old, (), changes)) for old in contents.rejected)
+    return replace(
+        contents,
+        records=_table(contents.records, (), changes),
+        types={dotted[name]: spelled for name, spelled in contents.types.items() if dotted[name]},
+        examples=tuple(record for record in examples if any(texts(record))),
+        # With fewer values, a rejection would mean more records than the user did.
+        rejected=tuple(new for old, new in rejected if list(texts(old)) == list(texts(new))),
+        template=contents.template and with_columns(contents.template, lambda name: dotted.get(name, "")),
+    )
+
+
+def _table(table: Table, above: Path, changes: Changes) -> Table:
+    columns: list[Column | Table] = []
+    for column in table.columns:
+        if path := _changed(above + column.name, changes):
+            inner = _table(column, above + column.name, changes) if isinstance(column, Table) else column
+            if isinstance(inner, Column) or inner.columns:
+                columns.append(replace(inner, name=path[len(above) :]))
+    return replace(table, columns=tuple(columns))
+
+
+def _record(record: Record, above: Path, changes: Changes) -> Record:
+    def inside(value: Any, path: Path) -> Any:
+        if isinstance(value, list):
+            return [kept for item in value if (kept := inside(item, path))]
+        return _record(value, path, changes) if isinstance(value, dict) else value
+
+    result = {}
+    for name, value in record.items():
+        new_name, kept = changes.get((*above, name), name), inside(value, (*above, name))
+        if new_name and (kept or not value):
+            result[new_name] = kept
+    return result
