@@ -17,7 +17,7 @@ def cards(books):
     return "<ul>" + each("<li><h3>{title}</h3><span class=writer>{author}</span> <b>${price}</b>", books) + "</ul>"
 
 
-CARDS = [{"title": b["title"], "writer": b["author"], "price": f"${b['price']}"} for b in BOOKS]
+CARDS = [{"title": b["title"], "writer": b["author"], "price": f"${b['price']}", "amount": b["price"]} for b in BOOKS]
 
 
 @pytest.mark.parametrize("parts", [[BOOKS[:3], BOOKS[3:6]], [BOOKS[:5]], [BOOKS[:5]] * 2], ids=["two", "one", "copies"])
@@ -55,6 +55,28 @@ def test_texts_are_split_at_constant_words():
     assert only(records, "text_2", "by") == [{"text_2": b["title"], "by": b["author"]} for b in BOOKS]
 
 
+def test_a_figure_of_one_shape_is_split_from_its_words():
+    rows = ["Morning talks 09:00-10:30", "Lunch 12:00-13:00", "Posters and demos 14:00-16:00", "Dinner 19:00-21:00"]
+    listing = page(f"<ul><li>{'<li>'.join(rows)}</ul>")
+    assert [list(record.values())[1:] for record in debye.discover(listing).extract(listing)] == [
+        row.rsplit(" ", 1) for row in rows
+    ]
+
+
+def test_inner_links_make_a_table_unless_they_only_repeat_their_texts():
+    def paper(number, book):
+        words = book["title"].lower().split()
+        people = "".join(f"<a href=/p/{number}{n}>{name}</a> " for n, name in enumerate(book["author"].split() + words))
+        tags = "".join(f"<a href=/tag/{word}>{word}</a> " for word in words * (1 + number % 2))
+        return (
+            f"<article><h3>{book['title']}</h3><div class=people>{people}</div><div class=tags>{tags}</div></article>"
+        )
+
+    listing = page("".join(paper(*pair) for pair in enumerate(BOOKS)))
+    first = debye.discover(listing).extract(listing)[0]
+    assert (first["tags"], first["people"][0]) == (["the", "salt", "ledger"], {"url": "/p/00", "title": "Ada"})
+
+
 def test_alternatives_fill_one_column():
     def offers(books):
         forms = ["<b class=price>{price}</b>", "<em class=sale><u>{price}</u></em>"]
@@ -74,22 +96,24 @@ def test_nested_repetitions_and_their_grammar(tmp_path):
         return page("".join(f"<section><h2>{name}</h2>{cards(books)}</section>" for name, books in groups))
 
     debye.discover(shelves(("Sea", BOOKS[:3]), ("Travel", BOOKS[3:5]), ("Letters", BOOKS[5:]))).save(tmp_path / "w")
-    wrapper = debye.load(tmp_path / "w").rename({"title": "shelf", "items": "books"}).drop("books.writer")
+    wrapper = (
+        debye.load(tmp_path / "w").rename({"title": "shelf", "items": "books"}).drop(["books.writer", "books.price"])
+    )
     assert wrapper.extract(shelves(("Poems", BOOKS[:1]), ("Plays", BOOKS[1:3]))) == [
-        {"shelf": "Poems", "books": only(CARDS[:1], "title", "price")},
-        {"shelf": "Plays", "books": only(CARDS[1:3], "title", "price")},
+        {"shelf": "Poems", "books": only(CARDS[:1], "title", "amount")},
+        {"shelf": "Plays", "books": only(CARDS[1:3], "title", "amount")},
     ]
     template = " ".join(wrapper.describe(as_grammar=True).partition("\n\n")[0].split())
     assert template == (
         "<body> ( <section> <h2> #shelf </h2> <ul> ( <li> <h3> #books.title </h3> <span.writer> … </span> "
-        "<b> #books.price </b> </li> )+ </ul> </section> )+ </body>"
+        '<b> "$" #books.amount </b> </li> )+ </ul> </section> )+ </body>'
     )
 
 
 def test_the_wrapper_can_be_refined():
-    listing = page(cards(BOOKS))
-    refined = debye.learn(listing, {"title": "The Salt Ledger", "amount": "9.99"}, base=debye.discover(listing))
-    assert refined.extract(listing) == [{**card, "amount": card["price"][1:]} for card in CARDS]
+    listing = page(cards(BOOKS[:5]))
+    refined = debye.learn(listing, {"title": "The Salt Ledger", "surname": "Quill"}, base=debye.discover(listing))
+    assert refined.extract(listing) == [{**card, "surname": card["writer"].split()[1]} for card in CARDS[:5]]
 
 
 @pytest.mark.parametrize("content", [markup("<h1>About us</h1><p>We sell books."), "", "<div id=app></div>"])

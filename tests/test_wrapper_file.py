@@ -27,6 +27,15 @@ def test_version_1_still_opens_whole(tmp_path):
     assert debye.load(tmp_path / "again.json") == wrapper
 
 
+def test_version_1_with_a_template_still_opens_whole():
+    wrapper = debye.load(STORED / "wrapper-1.discovered.json")
+    page = debye.Page("<ul><li><h3>Ulysses</h3><a href=/b/9><b>£8.00</b></a></ul>")
+    assert wrapper.extract(page) == [{"title": "Ulysses", "url": "/b/9", "price": "£8.00", "amount": "8.00"}]
+    assert wrapper.describe(as_grammar=True).startswith(
+        '<ul> ( <li> <h3> #title </h3> ( <a> href=#url "£" #amount </a> )?'
+    )
+
+
 def test_version_1_with_types_and_its_dtor_still_open_whole():
     wrapper = debye.load(STORED / "wrapper-1.typed.json")
     page = debye.Page(

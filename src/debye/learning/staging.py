@@ -16,7 +16,7 @@ from debye.model.errors import ExampleError
 from debye.model.records import texts
 from debye.pages.document import Document
 
-POOR_SPOT = 4.0
+_POOR_SPOT = 4.0
 _FEWEST_LINES = 3
 
 
@@ -34,7 +34,9 @@ def prepare(documents: Sequence[Document], lessons: Lessons) -> Stage:
     except ExampleError:
         if all(document.tree.select_one("script") is None for document in documents):
             raise
-    if stage is None or any(spot.penalty >= POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()):
+    if stage is None or any(
+        spot.penalty >= _POOR_SPOT for placed in stage.options[0][1] for spot in placed.all_spots()
+    ):
         stage, json_paths = _arranged([Document(d.page, json_paths=None) for d in documents], lessons, ""), None
     if lines := ", ".join(dict.fromkeys(unmarked_lines(stage.site, stage.options[0][1]))):
         return _arranged([Document(d.page, json_paths=json_paths, lines=lines) for d in documents], lessons, lines)

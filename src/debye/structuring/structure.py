@@ -14,7 +14,7 @@ from debye.learning.respelling import Speller, respell
 from debye.learning.sampling import sample
 from debye.learning.site import Site
 from debye.learning.spots import PageText
-from debye.learning.staging import POOR_SPOT, unmarked_lines
+from debye.learning.staging import unmarked_lines
 from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.locations import Pages
@@ -84,7 +84,7 @@ def _staged(documents: Sequence[Document], given: list[Value]) -> _Stage:
             if not any(page.count(value.text) for page in texts):
                 raise not_found("A value", take_apart({value.column: value.text}), texts, is_kept=False)
     placed = place(given, texts)
-    if any(spot_of(one).penalty >= POOR_SPOT for one in placed.values()):
+    if any(one.page.site.tags[spot_of(one).element] == "script" for one in placed.values()):
         texts = _texts([Document(document.page, json_paths=None) for document in documents], given)
         placed = place(given, texts)
     if lines := ", ".join(dict.fromkeys(unmarked_lines(texts[0].site, list(placed.values())))):

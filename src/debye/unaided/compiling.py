@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from msgspec.structs import replace
 
@@ -107,12 +108,22 @@ def _roles(group: Group) -> Iterator[Role]:
 
 
 def _as_lists(group: Group) -> dict[str, Field]:
-    """An inner table of one text, with or without a link, is a list of texts."""
+    """An inner table of one text, with no link that adds to it, is a list of texts."""
     texts = [one for one in group.fields if one.is_text]
     links = [one for one in group.fields if one.slot.read == "@href"]
     if group.groups or len({one.slot for one in texts}) != 1 or len(links) > 1:
         return {}
-    if len(texts) > 1 and not links:
+    if (len(texts) > 1 and not links) or (links and not _spells_out(links[0], texts[0])):
         return {}
     name = texts[0].name if group.name.startswith("items") and texts[0].name not in ("text", "title") else group.name
-    return {name: texts[0]} | {f"{name}_url": link for link in links}
+    return {name: texts[0]}
+
+
+def _spells_out(link: Field, text: Field) -> bool:
+    """Whether the links say no more than their texts do, as "/tag/sea" for "Sea"."""
+    pairs = ((_letters(text.values.get(record, "")), _letters(unquote(url))) for record, url in link.values.items())
+    return 2 * sum(words in url for words, url in pairs) > len(link.values)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -152,10 +152,8 @@ def _by_profile(nodes: list[Node]) -> list[list[Node]]:
     (_, many), *others = sorted(clusters.items(), key=lambda pair: -len(pair[1]))
     core, apart = usual_profile(many[:: 1 + len(many) // 50]), []
     for profile, members in others:
-        if (
-            _open_alike(many[0], members[0])
-            or (4 * len(members) <= len(many)
-            and len(profile & core) >= 0.6 * min(len(core), max(3, len(profile))))
+        if _open_alike(many[0], members[0]) or (
+            4 * len(members) <= len(many) and len(profile & core) >= 0.6 * min(len(core), max(3, len(profile)))
         ):
             many += members
         else:

@@ -84,6 +84,8 @@ def _field_name(field: Field, group: Group, documents: Sequence[Document]) -> st
     by_value = _kind_of_values(list(field.values.values())[:30])
     beside = _first([piece.after] if by_value == "number" else []) or _first([piece.before])
     is_part = any(other.slot is slot for other in group.fields[: group.fields.index(field)])
+    if is_part and by_value == "number" and piece.before in ("$", "€", "£", "¥"):
+        return "amount"
     if is_part and (beside or by_value not in ("text", "number")):
         return beside or by_value
     if slot.read.startswith("@"):

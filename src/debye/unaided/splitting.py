@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from debye.model.dates import dates_in
-from debye.pages.shapes import UNSPACED
-from debye.wrapper.cuts import After, Before, Cut, Match, Pieces, cut_values, first_values
+from debye.pages.shapes import UNSPACED, shape
+from debye.wrapper.cuts import After, Before, Cut, Match, Pieces, Words, cut_values, first_values
 
 # Signs inside a number, a word or an address are no tokens, and a currency belongs to its amount.
 _TOKEN = re.compile(
@@ -17,6 +17,7 @@ _TOKEN = re.compile(
 _SEPARATORS = frozenset("|,;:-–—·•/()[]（）：、") | {"--"}
 _BRACKETS = frozenset("()[]（）")
 _NUMBER_AND_UNIT = re.compile(r"\d+(?:[.,]\d+)* ?([^\W\d]+)\.?")
+_PRICE = re.compile(r"([$€£¥]) ?\d[\d.,]*")
 _COMMAS = Pieces((", ",))
 _AGREEMENT = 0.9
 _MOST_PIECES = 8
@@ -35,7 +36,7 @@ def pieces_of(texts: Sequence[str]) -> list[Piece]:
     """With the whole text first, unless what is cut off is plainly a label or punctuation."""
     texts = list(dict.fromkeys(texts))[:_TEXTS_COMPARED]
     whole = _trimmed(Piece(()), texts, is_cautious=True)
-    found = list(_split(whole, texts, _MOST_PIECES)) if len(texts) > 2 else []
+    found = list(dict.fromkeys(_split(whole, texts, _MOST_PIECES))) if len(texts) > 2 else []
     if len(found) == 1 and found[0].before.startswith(",") and texts[0].startswith(","):
         return found  # a text that opens with a comma is the rest of a sentence, and no value
     return [whole, *(piece for piece in found[:_MOST_PIECES] if piece.cut != whole.cut)]
@@ -45,15 +46,37 @@ def _split(piece: Piece, texts: list[str], depth: int) -> Iterator[Piece]:
     if unit := _unit([value for value in first_values(piece.cut, texts) if value]):
         yield Piece((*piece.cut, Match("number")), piece.before, unit)
         return
+    if sign := _currency([value for value in first_values(piece.cut, texts) if value]):
+        yield from (piece, Piece((*piece.cut, After(sign)), sign, piece.after))
+        return
     piece = _trimmed(piece, texts, is_cautious=False)
     values = [value for value in first_values(piece.cut, texts) if value]
     if len(set(values)) < 2:
         return
-    if depth and not is_date(values) and not _is_list(values) and (mark := _separator(values)):
+    is_divisible = depth and not is_date(values) and not _is_list(values)
+    mark, halves = (_separator(values), _around_a_figure(values)) if is_divisible else (None, [])
+    if mark and not (halves and mark.strip().isalpha()):
         yield from _split(Piece((*piece.cut, Before(mark)), piece.before, mark), texts, depth - 1)
         yield from _split(Piece((*piece.cut, After(mark)), mark, piece.after), texts, depth - 1)
         return
     yield Piece((*piece.cut, _COMMAS), *piece[1:]) if _is_list(values) else piece
+    for half in (Piece((*piece.cut, words)) for words in halves):
+        yield from [half, *_split(half, texts, depth - 1)] if mark else [half]
+
+
+def _around_a_figure(values: list[str]) -> list[Words]:
+    """A first or last word that always has one shape of figures, such as a time, is a field of its own."""
+    lists = [value.split() for value in values]
+    for at, halves in ((-1, [Words(1, -2), Words(-1, -1)]), (0, [Words(1, 1), Words(2, -1)])):
+        usual, count = Counter(shape(own[at]) if len(own) > 1 else "" for own in lists).most_common(1)[0]
+        if "9" in usual and "a" not in usual and len(usual) > 1 and count >= _AGREEMENT * len(values):
+            return halves
+    return []
+
+
+def _currency(values: list[str]) -> str:
+    signs = {found[1] if (found := _PRICE.fullmatch(value)) else "" for value in values}
+    return signs.pop() if len(signs) == 1 else ""
 
 
 def _is_list(values: list[str]) -> bool:
