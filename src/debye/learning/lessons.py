@@ -12,7 +12,7 @@ from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
 from debye.model.records import Record, clean_records
 from debye.wrapper.file import Contents
-from debye.wrapper.patterns import Table, walk_columns
+from debye.wrapper.patterns import Table, column_paths, walk_columns
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _record_meant(example: Record, extracted: Sequence[Record]) -> int | None:
 
 
 def valueless_columns(examples: Sequence[Record], table: Table, page: str) -> Iterator[Doubt]:
-    learned = {path[:length] for path, _ in walk_columns(table) for length in range(1, len(path) + 1)}
+    learned = set(column_paths(table).values())
     pending: list[tuple[Name, Example, Record]] = [((), take_apart(example), example) for example in examples]
     absent: dict[Name, Record] = {}
     while pending:

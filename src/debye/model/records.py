@@ -42,6 +42,13 @@ def texts(value: object) -> Iterator[str]:
             yield from texts(inner)
 
 
+def leaves(record: Record) -> Iterator[tuple[str, str | None]]:
+    """Every text at any depth with its column's own name, and None for a column that is null or empty."""
+    for name, value in record.items():
+        for item in (value or [None]) if isinstance(value, list) else [value]:
+            yield from leaves(item) if isinstance(item, dict) else [(name, item)]
+
+
 def well_formed(text: str) -> str:
     """Half a surrogate pair, as a truncated emoji or a file name leaves, cannot be written as UTF-8."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from debye.learning.folding import fold
-from debye.model.records import Record, is_table
+from debye.model.records import Record, is_table, leaves
 from debye.structuring.placing import Value
 
 _MOST_RECORDS = 6
@@ -24,9 +24,7 @@ def without_repeats(examples: Sequence[Record]) -> list[Record]:
 
 
 def values_in(record: Record) -> Iterator[Value]:
-    for name, value in record.items():
-        for item in value if isinstance(value, list) else [value]:
-            yield from values_in(item) if isinstance(item, dict) else [Value(name, fold(item))]
+    return (Value(name, fold(text)) for name, text in leaves(record) if text is not None)
 
 
 def _covering(records: Sequence[Record], wanted: Counter[Value], fewest: int) -> list[Record]:

@@ -46,8 +46,8 @@ def assemble(pages: Sequences) -> list[list[Record]]:
             isinstance(found.value, str) for page in pages for found in page if found.symbol in members
         )
         name = min(members) if is_list else _fresh_name(taken)
-        openers = _openers(pages, members)
-        pages = [list(_collapsed(page, members, name, None if is_list else openers)) for page in pages]
+        openers = None if is_list else _openers(pages, members)
+        pages = [list(_collapsed(page, members, name, openers)) for page in pages]
     records = [_record(page) for page in pages]
     if len(names := {name for record in records for name in record}) > 1:
         return [[record] if record else [] for record in records]

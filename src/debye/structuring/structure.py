@@ -78,19 +78,20 @@ def _share_explained(wrapper: Wrapper, documents: Sequence[Document], found: Seq
 def _staged(documents: Sequence[Document], given: list[Value]) -> _Stage:
     """With elements for JSON in scripts and for bare lines, if the values are in such."""
     texts = _texts(documents, given)
-    for value in given:
-        if not any(page.count(value.text) for page in texts):
-            texts = _texts([Document(document.page, json_paths=None) for document in documents], given)
-            if not any(page.count(value.text) for page in texts):
-                raise not_found("A value", take_apart({value.column: value.text}), texts, is_kept=False)
-    placed = place(given, texts)
-    if any(one.page.site.tags[spot_of(one).element] == "script" for one in placed.values()):
+    placed = {} if _missing(given, texts) else place(given, texts)
+    if not placed or any(one.page.site.tags[spot_of(one).element] == "script" for one in placed.values()):
         texts = _texts([Document(document.page, json_paths=None) for document in documents], given)
+        if value := _missing(given, texts):
+            raise not_found("A value", take_apart({value.column: value.text}), texts, is_kept=False)
         placed = place(given, texts)
     if lines := ", ".join(dict.fromkeys(unmarked_lines(texts[0].site, list(placed.values())))):
         texts = _texts([Document(document.page, json_paths=None, lines=lines) for document in documents], given)
         placed = place(given, texts)
     return texts, placed
+
+
+def _missing(given: list[Value], texts: list[PageText]) -> Value | None:
+    return next((value for value in given if not any(page.count(value.text) for page in texts)), None)
 
 
 def _texts(documents: Sequence[Document], given: list[Value]) -> list[PageText]:

@@ -47,9 +47,10 @@ class Compiler:
         for member in group.members:
             if isinstance(member, Field):
                 columns.append(self._column(member, (*above, member.name), stretches, depth))
-            elif items := _as_lists(member):
-                for name, inner in items.items():
-                    columns.append(replace(self._column(inner, (*above, name), stretches, depth), many=True))
+            elif item := _sole_text(member):
+                is_better_named = member.name.startswith("items") and item.name not in ("text", "title")
+                path = (*above, item.name if is_better_named else member.name)
+                columns.append(replace(self._column(item, path, stretches, depth), many=True))
             else:
                 columns.append(replace(self.table(member, stretches, (*above, member.name)), name=(member.name,)))
         return Table(tuple(columns), (), starts, extent)
@@ -107,16 +108,15 @@ def _roles(group: Group) -> Iterator[Role]:
             yield from (one.slot.role for one in (member, *member.others))
 
 
-def _as_lists(group: Group) -> dict[str, Field]:
+def _sole_text(group: Group) -> Field | None:
     """An inner table of one text, with no link that adds to it, is a list of texts."""
     texts = [one for one in group.fields if one.is_text]
     links = [one for one in group.fields if one.slot.read == "@href"]
     if group.groups or len({one.slot for one in texts}) != 1 or len(links) > 1:
-        return {}
+        return None
     if (len(texts) > 1 and not links) or (links and not _spells_out(links[0], texts[0])):
-        return {}
-    name = texts[0].name if group.name.startswith("items") and texts[0].name not in ("text", "title") else group.name
-    return {name: texts[0]}
+        return None
+    return texts[0]
 
 
 def _spells_out(link: Field, text: Field) -> bool:

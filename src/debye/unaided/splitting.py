@@ -43,14 +43,15 @@ def pieces_of(texts: Sequence[str]) -> list[Piece]:
 
 
 def _split(piece: Piece, texts: list[str], depth: int) -> Iterator[Piece]:
-    if unit := _unit([value for value in first_values(piece.cut, texts) if value]):
+    untrimmed = _values(piece, texts)
+    if unit := _unit(untrimmed):
         yield Piece((*piece.cut, Match("number")), piece.before, unit)
         return
-    if sign := _currency([value for value in first_values(piece.cut, texts) if value]):
+    if sign := _currency(untrimmed):
         yield from (piece, Piece((*piece.cut, After(sign)), sign, piece.after))
         return
     piece = _trimmed(piece, texts, is_cautious=False)
-    values = [value for value in first_values(piece.cut, texts) if value]
+    values = _values(piece, texts)
     if len(set(values)) < 2:
         return
     is_divisible = depth and not is_date(values) and not _is_list(values)
@@ -62,6 +63,10 @@ def _split(piece: Piece, texts: list[str], depth: int) -> Iterator[Piece]:
     yield Piece((*piece.cut, _COMMAS), *piece[1:]) if _is_list(values) else piece
     for half in (Piece((*piece.cut, words)) for words in halves):
         yield from [half, *_split(half, texts, depth - 1)] if mark else [half]
+
+
+def _values(piece: Piece, texts: list[str]) -> list[str]:
+    return [value for value in first_values(piece.cut, texts) if value]
 
 
 def _around_a_figure(values: list[str]) -> list[Words]:
@@ -100,7 +105,7 @@ def _unit(values: list[str]) -> str:
 
 
 def _trimmed(piece: Piece, texts: list[str], is_cautious: bool) -> Piece:
-    values = [value for value in first_values(piece.cut, texts) if value]
+    values = _values(piece, texts)
     if len(set(values)) < 2:
         return piece
     prefix, suffix = _affix(values, at_start=True), _affix(values, at_start=False)

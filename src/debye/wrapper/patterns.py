@@ -66,3 +66,9 @@ def walk_columns(table: Table, above: tuple[str, ...] = ()) -> Iterator[tuple[tu
         yield above + column.name, column
         if isinstance(column, Table):
             yield from walk_columns(column, above + column.name)
+
+
+def column_paths(table: Table) -> dict[str, tuple[str, ...]]:
+    """By dotted name: every column and inner table, and the single inner records that hold some."""
+    full = (path for path, _ in walk_columns(table))
+    return {".".join(path[:length]): path[:length] for path in full for length in range(1, len(path) + 1)}

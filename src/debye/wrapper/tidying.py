@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from debye.model.errors import ColumnError
 from debye.model.records import Record, texts
 from debye.wrapper.file import Contents
-from debye.wrapper.patterns import Column, Table, walk_columns
+from debye.wrapper.patterns import Column, Table, column_paths
 from debye.wrapper.template import with_columns
 
 Path = tuple[str, ...]
@@ -18,8 +18,9 @@ Changes = Mapping[Path, str | None]
 
 
 def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
-    paths = _paths(contents)
-    changes = {_known(old, paths): _last_name(_known(old, paths), new) for old, new in names.items()}
+    paths = column_paths(contents.records)
+    known = ((_known(old, paths), new) for old, new in names.items())
+    changes = {path: _last_name(path, new) for path, new in known}
     seen: dict[Path | None, Path] = {}
     for path in paths.values():
         if seen.setdefault(_changed(path, changes), path) != path:
@@ -29,16 +30,11 @@ def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
 
 
 def dropped(contents: Contents, names: Iterable[str]) -> Contents:
-    paths = _paths(contents)
+    paths = column_paths(contents.records)
     result = _applied(contents, dict.fromkeys(_known(name, paths) for name in names))
     if not result.records.columns:
         raise ColumnError("That would drop every column. Keep at least one.")
     return result
-
-
-def _paths(contents: Contents) -> dict[str, Path]:
-    full = (path for path, _ in walk_columns(contents.records))
-    return {".".join(path[:length]): path[:length] for path in full for length in range(1, len(path) + 1)}
 
 
 def _known(name: str, paths: Mapping[str, Path]) -> Path:
@@ -65,7 +61,7 @@ def _changed(path: Path, changes: Changes) -> Path | None:
 
 
 def _applied(contents: Contents, changes: Changes) -> Contents:
-    dotted = {name: ".".join(_changed(path, changes) or ()) for name, path in _paths(contents).items()}
+    dotted = {name: ".".join(_changed(path, changes) or ()) for name, path in column_paths(contents.records).items()}
     examples = (_record(record, (), changes) for record in contents.examples)
     rejected = ((old, _record(old, (), changes)) for old in contents.rejected)
     return replace(

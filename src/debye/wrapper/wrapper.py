@@ -7,7 +7,7 @@ from copy import deepcopy
 
 from msgspec.structs import replace
 
-from debye.formats.files import atomic_file, read_bytes
+from debye.formats.files import FilePath, atomic_file, read_bytes
 from debye.model.column_types import RAW
 from debye.model.doubts import Doubt
 from debye.model.errors import ConversionWarning, WrapperError
@@ -97,7 +97,7 @@ class Wrapper:
                     warnings.warn(message, ConversionWarning, stacklevel=stack_level)
             yield from outcome.records
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         with atomic_file(path) as output:
             output.write(file.encode(self._contents))
 
@@ -123,7 +123,7 @@ class Wrapper:
         return f"<debye.Wrapper of {', '.join('.'.join(column.name) for column in self._contents.records.columns)}>"
 
 
-def load(path: str | os.PathLike[str]) -> Wrapper:
+def load(path: FilePath) -> Wrapper:
     """Open a wrapper file."""
     return Wrapper(file.decode(read_bytes(path, WrapperError), os.fspath(path)))
 
