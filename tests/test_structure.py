@@ -85,3 +85,24 @@ def test_command_with_a_ragged_spreadsheet(shop, run):
     assert (done.returncode, done.stderr) == (0, "8 records from 2 pages.\nSaved w.json.\n")
     assert json.loads(run("extract", "w.json", "pages", "--format", "json").stdout) == BOOKS
     assert run("structure", "pages").returncode == 2
+
+
+def test_small_numbers_go_to_the_table_column_that_has_them_all():
+    rows = [("Comet", 1, 3, 2), ("Drift", 2, 1, 4), ("Ember", 3, 4, 1), ("Fable", 4, 2, 3), ("Gale", 5, 6, 5)]
+    records = [dict(zip(("horse", "a", "b", "c"), map(str, row), strict=True)) for row in rows]
+    race = page("<table>" + each("<tr><td>{a}<td>{b}<td>{horse}<td>{c}", records))
+    assert debye.structure(race, by_column(records[:3])).extract(race) == records
+
+
+def test_lists_side_by_side_are_one_table():
+    bets = [
+        ("Win", ["7"], ["280"]),
+        ("Place", ["6", "8"], ["170", "140"]),
+        ("Wide", ["3", "5", "9"], ["31", "52", "96"]),
+    ]
+    rows = "".join(f"<tr><th>{bet}<td>{'<br>'.join(horses)}<td>{'<br>'.join(pays)}" for bet, horses, pays in bets)
+    values = {"bet": ["Win", "Place"], "horse": ["8", "7", "6"], "pays": ["140", "280", "170"]}
+    assert debye.structure(page(f"<table>{rows}"), values).extract(page(f"<table>{rows}"))[2] == {
+        "bet": "Wide",
+        "items_2": [{"horse": "3", "pays": "31"}, {"horse": "5", "pays": "52"}, {"horse": "9", "pays": "96"}],
+    }

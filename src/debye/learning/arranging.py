@@ -16,12 +16,12 @@ def arrangements(
 ) -> list[tuple[float, list[Placed]]]:
     """A few different placements of all the examples with their costs, cheapest first."""
     found: dict[object, tuple[float, list[Placed]]] = {}
-    for opening in _distinct(site, placements(examples[0], pages, Habits(site, ()))):
+    for opening in _distinct(site, placements(examples[0], pages, Habits(()))):
         placed = [opening]
         for example in examples[1:]:
-            placed.append(placements(example, pages, Habits(site, placed))[0])
+            placed.append(placements(example, pages, Habits(placed))[0])
         if len(placed) > 1:
-            placed[0] = placements(examples[0], pages, Habits(site, placed[1:]))[0]
+            placed[0] = placements(examples[0], pages, Habits(placed[1:]))[0]
         key = tuple((example.page.page, *example.all_spots()) for example in placed)
         found.setdefault(key, (sum(example.cost for example in placed) / len(placed), placed))
     return sorted(found.values(), key=lambda arrangement: arrangement[0])

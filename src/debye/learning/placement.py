@@ -14,7 +14,6 @@ from debye.learning.distance import Cluster, Distances
 from debye.learning.examples import Example, Name
 from debye.learning.folding import fold
 from debye.learning.naming import naming
-from debye.learning.site import Site
 from debye.learning.spots import INSIDE_WORD, PageText, Spot
 
 _SPOTS_EACH_WAY = 6
@@ -54,11 +53,26 @@ def order_of(spot: Spot) -> tuple[int, int]:
     return spot.anchor, -1 if spot.read else spot.start
 
 
+def marks_of(page: PageText, spot: Spot) -> set[tuple[object, ...]]:
+    """What the places of one column's values tend to share."""
+    site, element = page.site, page.site.elements[spot.element]
+    path, names = site.path(spot.element), [element.attr(name) for name in ("class", "header", "path")]
+    marks: set[tuple[object, ...]] = {(spot.read, path), (spot.read, path[:2], *names)}
+    start, end = (0, 0) if spot.read else (page.text_start(spot.element), page.text_end(spot.element))
+    if spot.read or (start, end) == (spot.start, spot.end):
+        return {*marks, (spot.read, path, *names, site.siblings(spot.element)[1])}
+    text = page.visible.text
+    before, after = (
+        text[max(start, spot.start - _CONTEXT) : spot.start],
+        text[spot.end : min(end, spot.end + _CONTEXT)],
+    )
+    return {*marks, ("before", _DIGITS.sub("9", before)[-5:]), ("after", _DIGITS.sub("9", after)[:7])}
+
+
 class Habits:
     """Where placed examples have each column, and in which order."""
 
-    def __init__(self, site: Site, placed: Sequence[Placed]) -> None:
-        self._site = site
+    def __init__(self, placed: Sequence[Placed]) -> None:
         self._marks: dict[Name, set[tuple[object, ...]]] = {}
         self._placed = placed
         self.precedes: set[tuple[Name, Name]] = set()
@@ -67,26 +81,12 @@ class Habits:
 
     def _note(self, placed: Placed, above: Name) -> None:
         for name, spots in placed.spots.items():
-            self._marks.setdefault(above + name, set()).update(*(self._marks_of(placed.page, s) for s in spots))
+            self._marks.setdefault(above + name, set()).update(*(marks_of(placed.page, s) for s in spots))
             later = (other for other, theirs in placed.spots.items() if order_of(theirs[0]) > order_of(spots[0]))
             self.precedes.update((above + name, above + other) for other in later)
         for name, rows in placed.tables.items():
             for row in rows:
                 self._note(row, above + name)
-
-    def _marks_of(self, page: PageText, spot: Spot) -> set[tuple[object, ...]]:
-        site, element = self._site, self._site.elements[spot.element]
-        path, names = site.path(spot.element), [element.attr(name) for name in ("class", "header", "path")]
-        marks: set[tuple[object, ...]] = {(spot.read, path), (spot.read, path[:2], *names)}
-        start, end = (0, 0) if spot.read else (page.text_start(spot.element), page.text_end(spot.element))
-        if spot.read or (start, end) == (spot.start, spot.end):
-            return {*marks, (spot.read, path, *names, site.siblings(spot.element)[1])}
-        text = page.visible.text
-        before, after = (
-            text[max(start, spot.start - _CONTEXT) : spot.start],
-            text[spot.end : min(end, spot.end + _CONTEXT)],
-        )
-        return {*marks, ("before", _DIGITS.sub("9", before)[-5:]), ("after", _DIGITS.sub("9", after)[:7])}
 
     def contradicts(self, option: Placed) -> bool:
         """Whether the option is another example's record, although one of the two lacks what the other has."""
@@ -100,7 +100,7 @@ class Habits:
 
     def agreement(self, name: Name, page: PageText, spot: Spot) -> float:
         """From 0 to 1."""
-        marks = self._marks_of(page, spot) if name in self._marks else set()
+        marks = marks_of(page, spot) if name in self._marks else set()
         return len(self._marks[name] & marks) / len(marks) if marks else 0.0
 
 
@@ -207,7 +207,7 @@ class _Placer:
         pivots = self.page.near(value, floor.anchor if floor else cluster.pivot.anchor, _SPOTS_EACH_WAY)
         pivots.sort(key=lambda spot: self.own_cost(pivot_name, spot) + stray(spot))
         options = [self.place(row, name, pivot, taken) for pivot in pivots[:_INNER_PIVOTS]]
-        like_siblings = Habits(self.page.site, earlier)
+        like_siblings = Habits(earlier)
         for option in options:
             option.cost += stray(min(option.all_spots(), key=order_of))
             option.cost -= 1.5 * sum(

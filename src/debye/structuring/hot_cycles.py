@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
-from debye.model.records import Record
+from debye.model.records import Record, is_table
 
 # A cycle rarer than this, for its symbols, is taken for a missed or a stray value.
 _HOT = 0.04
@@ -49,9 +49,28 @@ def assemble(pages: Sequences) -> list[list[Record]]:
         openers = None if is_list else _openers(pages, members)
         pages = [list(_collapsed(page, members, name, openers)) for page in pages]
     records = [_record(page) for page in pages]
+    _zip_lists(records, taken)
     if len(names := {name for record in records for name in record}) > 1:
         return [[record] if record else [] for record in records]
     return [[row for name in names for row in _rows(name, record.get(name, []))] for record in records]
+
+
+def _zip_lists(records: Sequence[Record], taken: set[str]) -> None:
+    """Lists that are as long as each other in every record are the columns of one table, laid out side by side."""
+    by_lengths: dict[tuple[int, ...], list[str]] = {}
+    for name in dict.fromkeys(name for record in records for name in record):
+        cells = [record.get(name, []) for record in records]
+        if any(map(is_table, cells)):
+            _zip_lists([row for cell in cells if is_table(cell) for row in cell], taken)
+        elif all(isinstance(cell, list) for cell in cells):
+            by_lengths.setdefault(tuple(map(len, cells)), []).append(name)
+    for lengths, names in by_lengths.items():
+        # One length throughout may only say how many values the user gave.
+        if len(names) > 1 and len(set(lengths) - {0}) > 1:
+            table = _fresh_name(taken)
+            for record in (record for record in records if names[0] in record):
+                rows = zip(*(record.pop(name) for name in names), strict=True)
+                record[table] = [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def _rows(name: str, value: Any) -> list[Record]:
@@ -73,7 +92,8 @@ def _next_table(pages: Sequences) -> Cycle | None:
         if len(cycles[cycle]) >= _HOT * min(counts[symbol] for symbol in cycle):
             gaps = [gap for page in pages for gap in _gaps(page, cycle)]
             having = sum(any(found.symbol in cycle for found in page) for page in pages)
-            optional = _optional(cycle, gaps, having, median(cycles[cycle]))
+            between, within = (median(joints[at] for joints in cycles[cycle]) for at in (0, -1))
+            optional = _optional(cycle, gaps, having, between, is_flat=within == between)
             holding = [own for gap in gaps if (own := [symbol for symbol in gap.symbols if symbol in optional])]
             inner = sum(len(set(own)) < len(own) for own in holding)
             # What repeats inside a record has a cycle of its own, which must come first.
@@ -82,15 +102,16 @@ def _next_table(pages: Sequences) -> Cycle | None:
     return None
 
 
-def _cycles(pages: Sequences) -> dict[Cycle, list[int]]:
-    """For each time that a cycle is seen, the depth of its loosest joint, where one record ends."""
-    cycles: dict[Cycle, list[int]] = {}
+def _cycles(pages: Sequences) -> dict[Cycle, list[list[int]]]:
+    """For each time that a cycle is seen, the depths of its two loosest joints. A record ends at the first."""
+    cycles: dict[Cycle, list[list[int]]] = {}
     for page in pages:
         latest, clear_from = dict[str, int](), 0
         for at, found in enumerate(page):
             if (earlier := latest.get(found.symbol, -1)) >= clear_from:
                 stretch = page[earlier + 1 : at + 1]
-                cycles.setdefault(frozenset(o.symbol for o in stretch), []).append(min(o.depth for o in stretch))
+                joints = sorted(o.depth for o in stretch)[:2]
+                cycles.setdefault(frozenset(o.symbol for o in stretch), []).append(joints)
                 clear_from = earlier + 1
             latest[found.symbol] = at
     return cycles
@@ -104,7 +125,7 @@ def _gaps(page: Sequence[Occurrence], cycle: Cycle) -> Iterator[_Gap]:
             yield _Gap([found.symbol for found in between], depths, before < 0, after == len(page))
 
 
-def _optional(cycle: Cycle, gaps: list[_Gap], pages: int, between_records: float) -> set[str]:
+def _optional(cycle: Cycle, gaps: list[_Gap], pages: int, between_records: float, is_flat: bool) -> set[str]:
     """The symbols around a cycle that belong to its records, and not to an outer one.
 
     The markup decides if it binds a symbol to a record more, or less, tightly than one record to the next.
@@ -125,7 +146,8 @@ def _optional(cycle: Cycle, gaps: list[_Gap], pages: int, between_records: float
     outside |= {symbol for symbol, count in framing.items() if count >= _MOST * pages} - inside
     alone = Counter(symbol for gap in middle if outside.isdisjoint(gap.symbols) for symbol in gap.symbols)
     last = {s for gap in gaps if gap.is_last and outside.isdisjoint(gap.symbols) for s in gap.symbols} & only_closing
-    return inside | last | {symbol for symbol, count in alone.items() if count >= (1 - _MOST) * len(bonds[symbol])}
+    parting = {symbol for symbol, count in alone.items() if count >= (1 - _MOST) * len(bonds[symbol])}
+    return inside | parting | (last if is_flat else set())
 
 
 def _runs(page: Sequence[Occurrence], members: Cycle) -> Iterator[tuple[bool, list[Occurrence]]]:

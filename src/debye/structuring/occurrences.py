@@ -11,13 +11,12 @@ from debye.learning.placement import Placed, order_of
 from debye.learning.site import Site
 from debye.learning.spots import PageText
 from debye.pages.grid import span
+from debye.pages.text import OUTSIDE_READERS
 from debye.structuring.hot_cycles import Occurrence
 from debye.structuring.placing import Value, spot_of
 from debye.structuring.strays import Routes
 from debye.wrapper.extraction import Extraction
 from debye.wrapper.patterns import Column
-
-_FOLLOWING = ("next text", "rest of line")
 
 
 class _Located(NamedTuple):
@@ -110,7 +109,7 @@ def _located(page: PageText, at: int, column: Column, texts: list[str]) -> Itera
     visible, site = page.visible, page.site
     pattern = next(pattern for pattern in column.patterns if at in site.select(pattern.select).positions)
     offset, end = page.text_start(at), page.text_end(at)
-    if pattern.read in _FOLLOWING:
+    if pattern.read in OUTSIDE_READERS:
         offset, end = end, page.text_end(site.parents[at])
     for text in texts:
         found = -1 if pattern.read.startswith("@") else visible.text.find(fold(text), offset, end)
