@@ -188,3 +188,62 @@ def test_mixed_pages_are_not_blended(mixed, run):
     assert "The pages have 2 templates. This wrapper is for the 4 like pages/2.html" in done.stderr
     assert debye.load("w.json") == debye.discover(mixed[0])
     assert len(json.loads(run("extract", "w.json", "pages", "--format", "json").stdout)) == 13
+
+
+def test_templates_that_share_a_menu_come_apart():
+    bodies = {"list": cards(BOOKS), "table": "<table>" + each("<tr><td>{title}<td>{price}", BOOKS)}
+    pages = [page(body, name=f"{kind}-{n}") for kind, body in bodies.items() for n in (1, 2)]
+    assert debye.classify(pages) == [["list-1", "list-2"], ["table-1", "table-2"]]
+
+
+def test_paragraphs_are_no_records():
+    with pytest.raises(debye.PageError, match="has no repeated records"):
+        debye.discover(page("<h1>About us</h1><p>We sell books.<p>We have done so for years."))
+
+
+def test_table_columns_that_change_places():
+    def table(books, names):
+        cells = "".join(f"<td>{{{name}}}" for name in names)
+        return page(f"<table><tr><th>{'<th>'.join(names)}{each('<tr>' + cells, books)}")
+
+    pages = [table(BOOKS[:4], ["title", "author", "price"]), table(BOOKS[4:], ["author", "title", "price"])]
+    assert debye.discover(pages).extract(pages) == BOOKS
+
+
+def test_a_cell_that_spans_rows_serves_them_all():
+    rows = (
+        f"<tr><td rowspan=2>Shelf {n}" + each("<tr><td>{title}<td>{price}", BOOKS[n : n + 2])[4:] for n in (0, 2, 4, 6)
+    )
+    listing = page(f"<table><tr><th>Place<th>Title<th>Price{''.join(rows)}")
+    assert only(debye.discover(listing).extract(listing), "place", "title", "price") == [
+        {"place": f"Shelf {n - n % 2}", "title": book["title"], "price": book["price"]} for n, book in enumerate(BOOKS)
+    ]
+
+
+def test_headers_in_any_script_and_years_are_names():
+    listing = page("<table><tr><th>Prénom<th>नाम<th>2024" + each("<tr><td>{author}<td>{title}<td>{price}", BOOKS))
+    assert list(debye.discover(listing).extract(listing)[0]) == ["prénom", "नाम", "2024"]
+
+
+def test_equally_many_headings_on_each_page_are_a_list():
+    def shelves(*names):
+        parts = {name: BOOKS[len(name) - 3 : len(name) - 1] for name in names}
+        return page("".join(f"<h2>{name}</h2>{cards(books)}" for name, books in parts.items()))
+
+    pages = [shelves("Sea", "Travel"), shelves("Plays", "Letters"), shelves("Maps", "Memories")]
+    assert debye.discover(pages).extract(pages[0]) == [
+        {"title": "Sea", "items": CARDS[:2]},
+        {"title": "Travel", "items": CARDS[3:5]},
+    ]
+
+
+def test_refining_keeps_the_rules_that_no_example_contradicts():
+    def offers(books):
+        forms = ["<span class=price>{price}</span>", "<del class=old>{price}</del> <span class=sale>1{price}</span>"]
+        return "".join(f"<li><h3>{{title}}</h3>{forms[n % 3 == 1]}".format(**b) for n, b in enumerate(books))
+
+    listing = page(f"<h2>Bargains</h2><ul>{offers(BOOKS)}</ul>")
+    found = debye.discover(listing)
+    assert found.examples[0] == {"title": "The Salt Ledger", "price": "9.99", "sale": None}
+    refined = debye.learn(listing, {"title": "Paper Engines", "shelf": "Bargains"}, base=found)
+    assert refined.extract(listing) == [{**record, "shelf": "Bargains"} for record in found.extract(listing)]

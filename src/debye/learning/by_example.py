@@ -7,6 +7,7 @@ from typing import NamedTuple
 from debye.formats.files import FilePath
 from debye.learning.doubts import Doubter
 from debye.learning.examples import Name
+from debye.learning.grafting import keeping_rules
 from debye.learning.learned import Learned
 from debye.learning.lessons import Lessons, gather, on_top_of, valueless_columns, with_mandatory
 from debye.learning.placement import Placed
@@ -18,6 +19,7 @@ from debye.learning.staging import Stage, prepare
 from debye.learning.tables import TableLearner
 from debye.model.column_types import check_types
 from debye.model.errors import ExampleError
+from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.locations import Pages
 from debye.pages.reading import read_pages
@@ -66,6 +68,7 @@ def learn(
     spellers = sample((Speller(Document(page), locale, base_url) for page in read_pages(pages)), shown)
     lessons, links = _as_spelled(lessons, spellers)
     documents = [speller.document for speller in spellers]
+    taught, extracted = lessons, list[Record]()
     if earlier:
         extractor = Extractor(earlier)
         extracted = [record for document in documents for record in extractor.texts(document.page).records]
@@ -74,6 +77,8 @@ def learn(
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
     stage = prepare(documents, lessons)
     wrapper = _finish(stage, _best_attempt(stage.site, stage.options, lessons), lessons)
+    if earlier and earlier.template:
+        wrapper = keeping_rules(earlier, extracted, replace(taught, mandatory=lessons.mandatory), wrapper, documents)
     columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
     kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})
     kept = {name: spelled for name, spelled in kept.items() if name in columns}

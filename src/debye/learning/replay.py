@@ -44,6 +44,12 @@ def differences(example: Example, record: Record, above: Name = ()) -> list[tupl
     return found
 
 
+def shortfall(example: Record, records: Sequence[Record]) -> list[tuple[Name, str | None, str | None]]:
+    """The differences of the record that comes nearest to an example."""
+    wanted = take_apart(example)
+    return min((differences(wanted, record) for record in records or [{}]), key=len)
+
+
 def rejected_starts(site: Site, pages: Sequence[list[Row]], reject: Record) -> Iterator[tuple[Name, int]]:
     """The table and start of each extracted record that a rejection means. An exact match hides partial ones."""
     example = take_apart(reject)

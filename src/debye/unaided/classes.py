@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from math import sqrt
+from math import hypot
 
 from debye.model.errors import PageError
 from debye.pages.document import Document
@@ -12,8 +12,10 @@ from debye.pages.reading import read_pages
 
 _ALIKE = 0.45
 _PATH_LENGTH = 3
+_SITE_WIDE = "head, nav, body > header, footer, [role=navigation], [role=banner], [role=contentinfo]"
 _LAYOUT_ATTRIBUTES = ("width", "bgcolor", "size", "face", "cellpadding", "key")
-Fingerprint = frozenset[int]
+_SITE_WIDE_WEIGHT = 0.3
+Fingerprint = dict[int, float]
 
 
 def classify(pages: Pages) -> list[list[str]]:
@@ -28,13 +30,18 @@ def classify(pages: Pages) -> list[list[str]]:
 
 
 def fingerprint(document: Document) -> Fingerprint:
-    """The short paths that occur in the page. How often is left out, since that depends on the data."""
+    """The short paths that occur in the page, as a unit vector. What all of a site's pages share weighs less.
+
+    How often is left out, since that depends on the data.
+    """
+    shared = set(document.tree.select(f"html, body, :is({_SITE_WIDE}), :is({_SITE_WIDE}) *"))
     paths: dict[object, tuple[str, ...]] = {}
-    found: set[object] = set()
+    found: dict[object, float] = {}
     for element in document.elements:
         path = paths[element] = (*paths.get(element.parent, ())[1 - _PATH_LENGTH :], _step(element))
-        found.add(path)
-    return frozenset(map(hash, found))
+        found[path] = max(found.get(path, 0), _SITE_WIDE_WEIGHT if element in shared else 1)
+    length = hypot(*found.values())
+    return {hash(path): weight / length for path, weight in found.items()}
 
 
 def _step(element: Element) -> str:
@@ -47,7 +54,7 @@ def _step(element: Element) -> str:
 @dataclass(eq=False)
 class _Class:
     members: list[int] = field(default_factory=list)
-    # The sum of its pages' fingerprints as unit vectors, which gives the mean likeness in one product.
+    # The sum of its pages' fingerprints, which gives the mean likeness in one product.
     total: dict[int, float] = field(default_factory=dict)
 
     def likeness(self, other: "_Class") -> float:
@@ -63,7 +70,7 @@ class _Class:
 
 def classes_of(prints: Iterable[Fingerprint]) -> list[list[int]]:
     """Average linkage. Near copies are joined in one pass first, so that many pages stay cheap."""
-    classes = [_Class([index], dict.fromkeys(own, 1 / sqrt(len(own)))) for index, own in enumerate(prints)]
+    classes = [_Class([index], dict(own)) for index, own in enumerate(prints)]
     for least in (0.85, 0.7, 0.55, _ALIKE, _ALIKE):
         kept: list[_Class] = []
         for one in sorted(classes, key=lambda one: -len(one.members)):

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from debye.pages.document import Document
+from debye.unaided.cells import spans_rows
 from debye.unaided.tables import Field, Group
 from debye.unaided.template import Role
 from debye.wrapper.cuts import Pieces
@@ -62,10 +63,13 @@ class Compiler:
             pattern = self._pattern(one.slot.role, scope, depth)
             patterns.append(replace(pattern, read=one.slot.read, cut=one.slot.cut + one.piece.cut))
         is_list = any(isinstance(cut, Pieces) for cut in first.piece.cut)
-        return Column(path[-1:], tuple(patterns), many=is_list)
+        return Column(path[-1:], tuple(patterns), many=is_list, carry=spans_rows(first.slot.nodes.values()))
 
     def _pattern(self, role: Role, scope: list[_Stretch] | None, depth: int) -> Pattern:
-        where = (replace(one, select=self._shortest(tuple(one.select.split(" > ")), None, 0)) for one in role.where)
+        where = (
+            replace(one, select=one.select and self._shortest(tuple(one.select.split(" > ")), None, 0))
+            for one in role.where
+        )
         return Pattern(self._shortest(role.steps, scope, depth), tuple(where))
 
     def _shortest(self, steps: tuple[str, ...], scope: list[_Stretch] | None, depth: int) -> str:

@@ -41,7 +41,7 @@ def discover(pages: Pages) -> Wrapper:
     group = main_table(tabulate(template, len(roots)), len(roots))
     if group is None:
         raise _no_records(documents, len(others))
-    name_columns(group, documents)
+    name_columns(group)
     compiler = Compiler(documents)
     table = compiler.table(group)
     records = [record for document in documents for record in Extraction(document).records(table)]

@@ -20,19 +20,24 @@ def _paths(record: Record, above: Path) -> Iterator[Path]:
 
 
 def _showing(records: Sequence[Record], above: Path, shown: set[Path], fewest: int) -> list[Record]:
-    """The columns of the records chosen are added to `shown`."""
-    left = {at: set(_paths(record, above)) for at, record in enumerate(records)}
+    """The columns of the records chosen are added to `shown`, and so is the lack of each that they lack."""
+    names = dict.fromkeys(name for record in records for name in record)
+    left = {
+        at: {*_paths(record, above), *((*above, name, "") for name in names if name not in record)}
+        for at, record in enumerate(records)
+    }
     chosen: dict[int, Record] = {}
     while left:
         best = max(left, key=lambda at: (len(left[at] - shown), len(left[at])))
-        if left.pop(best) <= shown and len(chosen) >= fewest:
+        if (offer := left.pop(best)) <= shown and len(chosen) >= fewest:
             break
-        chosen[best] = {name: _shortened(value, (*above, name), shown) for name, value in records[best].items()}
+        chosen[best] = {name: _shortened(records[best].get(name), (*above, name), shown) for name in names}
+        shown.update(path for path in offer if not path[-1])
     return [chosen[at] for at in sorted(chosen)]
 
 
 def _shortened(value: object, path: Path, shown: set[Path]) -> object:
-    shown.add(path)
+    shown.update([path] if value else [])
     if not isinstance(value, list):
         return value
     return _showing(value, path, shown, _FEWEST_ITEMS) if is_table(value) else value[:_FEWEST_ITEMS]

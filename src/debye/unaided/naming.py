@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from unicodedata import category
 
-from debye.pages.document import Document
 from debye.pages.shapes import kind
 from debye.unaided.nodes import Node
 from debye.unaided.splitting import is_date
 from debye.unaided.tables import Field, Group
 from debye.wrapper.cuts import After
 
-_WORD = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 # Words that speak of looks and layout, not of content.
 _LOOKS = frozenset(
     """a active align auto base block body bold border bottom box btn button cell center clear clearfix col color
@@ -33,12 +34,12 @@ _LINKS = {"@href": "url", "@src": "image"}
 _LONGEST = 4
 
 
-def name_columns(group: Group, documents: Sequence[Document]) -> None:
+def name_columns(group: Group) -> None:
     taken = Counter[str]()
     for member in group.members:
         if isinstance(member, Group):
-            name_columns(member, documents)
-        name = _field_name(member, group, documents) if isinstance(member, Field) else _group_name(member)
+            name_columns(member)
+        name = _field_name(member, group) if isinstance(member, Field) else _group_name(member)
         while taken[name]:
             taken[name] += 1
             name = f"{name}_{taken[name]}"
@@ -47,23 +48,28 @@ def name_columns(group: Group, documents: Sequence[Document]) -> None:
 
 
 def _slug(text: str) -> str:
-    words = [word.lower() for word in _WORD.findall(text.replace("(s)", "s"))]
-    is_name = len(words) <= _LONGEST and any(map(str.isalpha, text)) and not _GLUE.issuperset(words)
-    return "_".join(words) if is_name else ""
+    words = _words(text.replace("(s)", "s"))
+    is_wordy = any(map(str.isalpha, text)) or _YEAR.fullmatch(text.strip())
+    return "_".join(words) if len(words) <= _LONGEST and is_wordy and not _GLUE.issuperset(words) else ""
+
+
+def _words(text: str) -> list[str]:
+    """In lower case. A combining mark is part of its word."""
+    return "".join(sign if category(sign)[0] in "LNM" else " " for sign in _HUMP.sub(" ", text)).lower().split()
 
 
 def _first(names: Iterable[str]) -> str:
     return next(filter(None, map(_slug, names)), "")
 
 
-def _field_name(field: Field, group: Group, documents: Sequence[Document]) -> str:
+def _field_name(field: Field, group: Group) -> str:
     slot, piece = field.slot, field.piece
     nodes = [slot.nodes[record] for record in list(field.values)[:30]]
     if slot.read.startswith("@data-"):
         return _slug(slot.read.removeprefix("@data-"))
     holders = [node.parent or node for node in nodes] if slot.read in ("next text", "rest of line") else nodes
     first_depth = group.repeat.segments[0][0].depth if group.repeat else 2
-    cell = documents[nodes[0].page].cell(nodes[0].element)
+    cell = nodes[0].document.cell(nodes[0].element)
     is_in_a_row = cell is not None and group.repeat is not None and group.repeat.segments[0][0].tag == "tr"
     under_one_label = {other.slot for other in group.fields if other.slot.role.where == slot.role.where}
     label = _first(
@@ -74,7 +80,11 @@ def _field_name(field: Field, group: Group, documents: Sequence[Document]) -> st
             nodes[0].element.attr("header") or "",
             *([cell.header] if cell and is_in_a_row else []),
             *([field.label] if field.label.endswith((":", "：")) else []),
-            *(condition.text for condition in slot.role.where[-1:] if len(under_one_label) <= 3),
+            *(
+                condition.text
+                for condition in slot.role.where[-1:]
+                if condition.test == "under" and len(under_one_label) <= 3
+            ),
         ]
     )
     by_class = _first(map(_content_words, _shared(holders, first_depth, "class", 3)))
@@ -112,8 +122,8 @@ def _content_words(class_name: str) -> str:
     """Nothing for a generated name. In "card__price--sale", the part after the block's name."""
     if any(map(str.isdigit, class_name)):
         return ""
-    words = _WORD.findall(class_name.partition("--")[0].rpartition("__")[2])
-    kept = [word for word in words if word.lower() not in _LOOKS and len(word) > 2 and re.search("[aeiouy]", word)]
+    words = _words(class_name.partition("--")[0].rpartition("__")[2])
+    kept = [word for word in words if word not in _LOOKS and len(word) > 2 and re.search("[aeiouy]", word)]
     return " ".join(kept[-2:])
 
 
@@ -130,4 +140,6 @@ def _group_name(group: Group) -> str:
     starts = [segment[0] for segment in group.repeat.segments[:30]] if group.repeat else []
     parents = [node.parent or node for node in starts]
     classes = [*_shared(parents, 0, "class", 1), *_shared(starts, 0, "class", 1)]
-    return _first([group.label, *_shared(starts, 0, "itemprop", 1), *map(_content_words, classes)]) or "items"
+    # What stands last before a table's rows is the header of its last column.
+    label = "" if starts and starts[0].tag == "tr" and not group.label.endswith(":") else group.label
+    return _first([label, *_shared(starts, 0, "itemprop", 1), *map(_content_words, classes)]) or "items"

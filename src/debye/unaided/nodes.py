@@ -25,8 +25,8 @@ Profile = frozenset[str]
 class Node:
     """`lead` is the text before the first child, and `tail` the text after the node. `size` counts characters."""
 
-    def __init__(self, element: Element, page: int, parent: "Node | None") -> None:
-        self.element, self.page, self.parent = element, page, parent
+    def __init__(self, element: Element, document: Document, page: int, parent: "Node | None") -> None:
+        self.element, self.document, self.page, self.parent = element, document, page, parent
         self.tag = element.tag
         self.classes = (element.attr("class") or "").split()
         self.depth: int = parent.depth + 1 if parent else 0
@@ -49,7 +49,7 @@ class Node:
             elif type(node) is Element:
                 ranks[node.tag] += 1
                 if node.tag not in _LEFT_OUT:
-                    child = Node(node, self.page, self)
+                    child = Node(node, self.document, self.page, self)
                     child.rank, child.previous = ranks[node.tag], self.children[-1] if self.children else None
                     self.children.append(child)
                     texts.append("")
@@ -119,7 +119,7 @@ class Run(NamedTuple):
 
 
 def tree_of(document: Document, page: int) -> Node:
-    return Node(document.elements[0], page, None)
+    return Node(document.elements[0], document, page, None)
 
 
 def likeness(first: Profile, second: Profile) -> float:

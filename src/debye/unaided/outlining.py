@@ -20,7 +20,7 @@ def outline(template: Sequence[Part], names: Mapping[Field, str], pages: int) ->
         fields.setdefault(field.slot, {})[field] = name
     form = Form(parts=_sequence(template, set(range(pages)), fields, False))
     while len(holding := [part for part in form.parts if any(columns_in(part))]) == 1 and holding[0].parts:
-        if holding[0].occurs == "repeated":
+        if holding[0].occurs == "repeated" or holding[0].column:
             break
         form = holding[0]
     return replace(form, occurs="once")
@@ -61,11 +61,17 @@ def _forms(part: Part, fields: Mapping[Slot, Mapping[Field, str]], in_record: bo
 
 
 def _pieces(slot: Slot, names: Mapping[Field, str]) -> Iterator[Form]:
-    """A text that is also split is shown as its pieces."""
-    shown = list(names)[len(names) > 1 :]
+    whole, *pieces = names
     yield from (Form(text=mark) for cut in slot.cut if (mark := getattr(cut, "mark", "")))
+    if pieces:
+        yield Form(column=names[whole], parts=tuple(_between_constants(pieces, names)))
+    else:
+        yield from _between_constants([whole], names)
+
+
+def _between_constants(fields: Sequence[Field], names: Mapping[Field, str]) -> Iterator[Form]:
     constant = ""
-    for field in shown:
+    for field in fields:
         before = field.piece.before.strip()
         yield from [Form(text=before)] if before and before != constant else []
         yield Form(column=names[field])

@@ -15,6 +15,7 @@ _LEAST_FILLED = 0.08
 _LEAST_PAGES = 0.3
 _TELLING_LENGTH = 100
 _BARE_LINKS = 0.3
+_FEWEST_LINES = 5
 
 
 @dataclass(eq=False)
@@ -35,7 +36,7 @@ class Field:
 
     @property
     def is_labelled(self) -> bool:
-        return self.label.endswith(":") or bool(self.slot.role.where or self.slot.cut)
+        return self.label.endswith(":") or bool(self.slot.cut) or any(c.select for c in self.slot.role.where)
 
     @property
     def records(self) -> set[int]:
@@ -85,8 +86,12 @@ class _Tabulator:
         for member in members:
             if isinstance(member, Group):
                 group.members += [member] if len(set(member.owners)) >= min(least, self.pages * _LEAST_PAGES) else []
-            elif len(member.records) >= least and not any(_repeats(member, other) for other in group.fields):
-                group.members.append(member)
+            elif len(member.records) >= least:
+                earlier = next((other for other in group.fields if _repeats(member, other)), None)
+                if earlier and "head" in earlier.slot.role.steps and member.is_text and _repeats(earlier, member):
+                    group.members.remove(earlier)  # the body names a value better, and keeps its form longer
+                    earlier = None
+                group.members += [] if earlier else [member]
         return group
 
     def _members(self, parts: Sequence[Part], passed: list[Slot]) -> Iterator[Field | Group]:
@@ -193,7 +198,7 @@ def main_table(root: Group, pages: int) -> Group | None:
     tables = sorted(root.groups, key=lambda group: -group.weight)
     main = tables[0] if tables else None
     if pages == 1:
-        return main
+        return main if main and not _is_running_text(main) else None
     own = Group(None, root.owners, members=[*root.fields])
     telling = {member.slot for member in root.fields if member.is_text and member.weight > 1}
     has_facts = any(member.slot in telling and member.is_labelled for member in root.fields)
@@ -207,6 +212,13 @@ def main_table(root: Group, pages: int) -> Group | None:
     first = kept[:1] if main and main.weight > own.weight else []
     root.members = [*first, *(m for m in root.members if m not in first and (isinstance(m, Field) or m in kept))]
     return root if root.weight >= 1 else None
+
+
+def _is_running_text(group: Group) -> bool:
+    """Paragraphs repeat too."""
+    slots = {member.slot for member in group.fields}
+    is_paragraphs = group.repeat is not None and group.repeat.segments[0][0].tag == "p"
+    return is_paragraphs and len(slots) == 1 and not group.groups and len(group.owners) < _FEWEST_LINES
 
 
 def _is_list(group: Group) -> bool:

@@ -14,12 +14,14 @@ from statistics import fmean, median
 from debye.learning import css
 from debye.pages.shapes import shape
 from debye.pages.text import first_words, read_all
+from debye.unaided.cells import table_columns
 from debye.unaided.kinds import Kind, kinds_in
 from debye.unaided.nodes import LONGEST_LABEL, Node, Run, likeness
 from debye.wrapper.conditions import Condition, label
 from debye.wrapper.cuts import After, Cut
 
-_WHOLE_TAGS = ("a", "h1", "h2", "h3", "h4", "h5", "h6", "title", "button")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_WHOLE_TAGS = ("a", *_HEADINGS, "title", "button")
 _ATTRIBUTES = ("href", "src", "datetime", "content", "title", "alt")
 _MOST_PLACES = 40
 _RARE = 0.02
@@ -167,7 +169,7 @@ def _sequence(parent: Role, runs: Sequence[Run], kind_of: dict[Node, Kind], star
         if labelled := _under_labels(parent, kind, segments, kind_of):
             parts.append((order[kind], labelled))
             done |= companions
-        elif _is_tuple(kind, runs, found):
+        elif _is_tuple(kind, runs, found) and not _heads_sections(kind, companions):
             parts += _by_place(parent, kind, runs, found, start, least)
         else:
             repeat = Repeat(role, [segment.nodes for segment in segments], [segment.record for segment in segments])
@@ -271,6 +273,11 @@ def _is_tuple(kind: Kind, runs: Sequence[Run], found: dict[int, list[int]]) -> b
     return len(groups) > 2 and (same_shape < 0.7 or tag not in ("li", "tr")) and (richness < 4 or alike < 0.9)
 
 
+def _heads_sections(kind: Kind, companions: set[Kind]) -> bool:
+    """Headings over like blocks are a list, even if every sample page has equally many."""
+    return kind.members[0].tag in _HEADINGS and any(len(other.members[0].profile) > 3 for other in companions)
+
+
 def _outline(node: Node) -> frozenset[str]:
     return frozenset(shape(node.element.text[:60] or node.tail[:60])) & frozenset("a9$:/@%(")
 
@@ -278,17 +285,18 @@ def _outline(node: Node) -> frozenset[str]:
 def _by_place(
     parent: Role, kind: Kind, runs: Sequence[Run], found: dict[int, list[int]], start: Kind | None, least: int
 ) -> list[tuple[float, list[Part]]]:
-    by_step: dict[str, dict[int, tuple[int, Node]]] = {}
-    for at, own in found.items():
-        for index in own[:_MOST_PLACES]:
-            node = runs[at].nodes[index]
-            by_step.setdefault(_placed_step(kind, node, runs[at], start), {})[runs[at].record] = index, node
+    placed = [(runs[at], index, runs[at].nodes[index]) for at, own in found.items() for index in own[:_MOST_PLACES]]
+    columns = table_columns([node for _, _, node in placed])
+    by_role: dict[Role, dict[int, tuple[int, Node]]] = {}
+    for run, index, node in placed:
+        if columns:
+            role = Role((*parent.steps, kind.step), (*parent.where, columns[node]))
+        else:
+            role = parent.child(_placed_step(kind, node, run, start))
+        by_role.setdefault(role, {})[run.record] = index, node
     return [
-        (
-            fmean(index for index, _ in own.values()),
-            _element(parent.child(step), {record: node for record, (_, node) in own.items()}),
-        )
-        for step, own in by_step.items()
+        (fmean(index for index, _ in own.values()), _element(role, {record: node for record, (_, node) in own.items()}))
+        for role, own in by_role.items()
         if len(own) >= least
     ]
 

@@ -12,7 +12,10 @@ _SIGNS = {"once": "", "optional": "?", "repeated": "+", "choice": ""}
 
 
 class Form(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A constant `text`, a `column`'s value, or `parts`, which may be in a `tag`. Of a "choice", one part occurs."""
+    """A constant `text`, a `column`'s value, or `parts`, which may be in a `tag`. Of a "choice", one part occurs.
+
+    A column with parts is a text that is also split.
+    """
 
     text: str = ""
     column: str = ""
@@ -42,6 +45,8 @@ def _flat(form: Form) -> str:
 
 def _brackets(form: Form) -> tuple[str, str]:
     opening, closing = (f"<{form.tag}>", f"</{form.tag.partition('.')[0]}>") if form.tag else ("", "")
+    if form.column and form.parts:
+        opening, closing = f"#{form.column}[", "]"
     if form.occurs == "once":
         return opening, closing
     return f"( {opening}".rstrip(), f"{closing} ){_SIGNS[form.occurs]}".lstrip()

@@ -18,6 +18,8 @@ Changes = Mapping[Path, str | None]
 
 
 def renamed(contents: Contents, names: Mapping[str, str]) -> Contents:
+    if not isinstance(names, Mapping):
+        raise ColumnError(f'The new names are {names!r}. Give them as {{"old": "new"}}.')
     paths = column_paths(contents.records)
     known = ((_known(old, paths), new) for old, new in names.items())
     changes = {path: _last_name(path, new) for path, new in known}

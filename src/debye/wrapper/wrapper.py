@@ -71,7 +71,8 @@ class Wrapper:
 
     def drop(self, columns: str | Iterable[str]) -> "Wrapper":
         """A copy without these columns."""
-        return Wrapper(dropped(self._contents, [columns] if isinstance(columns, str) else columns))
+        names = [columns] if isinstance(columns, str) or not isinstance(columns, Iterable) else columns
+        return Wrapper(dropped(self._contents, names))
 
     def extract(self, pages: Pages, *, places: bool = False, page_columns: bool = False) -> list[Record]:
         """The records of the pages, in order.
