@@ -26,7 +26,9 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/outputs.md", "docs/structure.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/tutorial.md", "docs/outputs.md", "docs/structure.md", "docs/upkeep.md"]
+)
 def test_examples_in_the_docs_run(name, tmp_path, monkeypatch, run):
     shutil.copytree(ROOT / "demo", tmp_path / "demo")
     monkeypatch.chdir(tmp_path)

@@ -8,7 +8,7 @@ from typer import Exit, Option
 
 import debye
 from debye.cli.options import PagesArgument
-from debye.cli.terminal import SOME_SKIPPED, printable, tell
+from debye.cli.terminal import NEEDS_A_LOOK, printable, tell
 
 
 def classify(
@@ -21,8 +21,8 @@ def classify(
 
     Example: debye classify downloads/ --into sorted/
     """
+    from debye.model.wording import counted
     from debye.pipeline.run import Run
-    from debye.pipeline.summary import counted
 
     if into and into.exists():
         raise debye.OutputError(f"{into} exists already. Give --into the name of a new folder.")
@@ -33,7 +33,7 @@ def classify(
     for number, names in enumerate(classes, 1):
         print("\n".join(f"{number}\t{printable(name)}" for name in names))
     tell(f"{counted(sum(map(len, classes)), 'page')} with {counted(len(classes), 'template')}.")
-    raise Exit(SOME_SKIPPED if reading.summary.skipped else 0)
+    raise Exit(NEEDS_A_LOOK if reading.summary.skipped else 0)
 
 
 def _copy(classes: list[list[str]], into: Path) -> None:

@@ -9,7 +9,7 @@ from typer import Option
 import debye
 from debye.cli.options import BaseUrlOption, LocaleOption, PagesArgument, TypesOption, WrapperArgument, parse_types
 from debye.cli.progress import progress_bar
-from debye.cli.terminal import CLOSED_PIPE, SOME_SKIPPED, discard_output, tell
+from debye.cli.terminal import CLOSED_PIPE, NEEDS_A_LOOK, discard_output, tell
 
 
 def extract(
@@ -24,6 +24,10 @@ def extract(
     ] = None,
     page_columns: Annotated[bool, Option("--page-columns", help="Add the columns _page and _url.")] = False,
     places: Annotated[bool, Option("--places", help="Give each value with its place in the source.")] = False,
+    flag_outliers: Annotated[
+        bool, Option("--flag-outliers", help="Add the column _outliers, which says what does not fit in a record.")
+    ] = False,
+    strict: Annotated[bool, Option("--strict", help="If the site has changed, write nothing and fail.")] = False,
     types: TypesOption = None,
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
@@ -49,6 +53,8 @@ def extract(
                 format=format_name,
                 places=places,
                 page_columns=page_columns,
+                flag_outliers=flag_outliers,
+                strict=strict,
                 jobs=jobs,
                 cluster=cluster,
                 parts=parts,
@@ -59,4 +65,4 @@ def extract(
         discard_output()
         raise typer.Exit(CLOSED_PIPE) from None
     tell(str(summary))
-    raise typer.Exit(SOME_SKIPPED if summary.skipped else 0)
+    raise typer.Exit(NEEDS_A_LOOK if summary.skipped or summary.findings else 0)

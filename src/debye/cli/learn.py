@@ -8,7 +8,15 @@ import typer
 from typer import Option
 
 import debye
-from debye.cli.options import BaseUrlOption, LocaleOption, PagesArgument, SaveOption, TypesOption, parse_types
+from debye.cli.options import (
+    BaseUrlOption,
+    KnownOption,
+    LocaleOption,
+    PagesArgument,
+    SaveOption,
+    TypesOption,
+    parse_types,
+)
 from debye.cli.reporting import make_wrapper
 
 
@@ -27,6 +35,7 @@ def learn(
     base: Annotated[
         Path | None, Option("--from", metavar="WRAPPER", help="Add to what this wrapper was taught.")
     ] = None,
+    known: KnownOption = None,
     types: TypesOption = None,
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
@@ -37,10 +46,14 @@ def learn(
     """
     from debye.formats.examples import from_pairs, read_examples
 
-    if not (examples or example or base):
+    if not (examples or example or base or known):
         raise typer.BadParameter('give --examples FILE, or values such as -e title="Dune".')
+    if known and (examples or example or base or reject or mandatory or count):
+        raise typer.BadParameter("--known takes the place of examples. Correct its result afterwards, with --from.")
 
     def learner(read: Iterator["debye.Page"]) -> "debye.Wrapper":
+        if known:
+            return debye.adapt(read, known).with_types(parse_types(types), locale=locale, base_url=base_url)
         return debye.learn(
             read,
             [*(read_examples(examples) if examples else ()), *from_pairs(example or ())],
@@ -53,4 +66,4 @@ def learn(
             base_url=base_url,
         )
 
-    make_wrapper(learner, pages, output, [examples, reject])
+    make_wrapper(learner, pages, output, [examples, reject, Path(known) if known else None])

@@ -7,10 +7,12 @@ from typing import Annotated
 
 import typer
 
+from debye.cli.check import check
 from debye.cli.classify import classify
 from debye.cli.discover import discover
 from debye.cli.extract import extract
 from debye.cli.learn import learn
+from debye.cli.repair import repair
 from debye.cli.show import show
 from debye.cli.structure import structure
 from debye.cli.terminal import discard_output, tell
@@ -18,7 +20,7 @@ from debye.cli.tidy import drop, rename
 from debye.model.errors import Error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (learn, structure, discover, extract, show, rename, drop, classify):
+for command in (learn, structure, discover, extract, check, repair, show, rename, drop, classify):
     app.command()(command)
 
 
@@ -36,7 +38,7 @@ def debye(
 ) -> None:
     """Extract nested records from web pages by example.
 
-    Exit status: 0 done, 1 failed, 2 wrong call, 3 done but some pages were skipped.
+    Exit status: 0 done, 1 failed, 2 wrong call, 3 done but some pages were skipped or the site has changed.
     """
 
 

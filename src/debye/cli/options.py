@@ -10,6 +10,9 @@ PagesArgument = Annotated[
 ]
 WrapperArgument = Annotated[Path, Argument(metavar="WRAPPER", help="A wrapper file.")]
 SaveOption = Annotated[Path | None, Option("--output", "-o", metavar="WRAPPER", help="Where to save the wrapper.")]
+KnownOption = Annotated[
+    str | None, Option("--known", metavar="FILE", help="Records extracted earlier, in any format that debye writes.")
+]
 TypesOption = Annotated[
     list[str] | None, Option("--type", metavar="COLUMN=TYPE", help="integer, decimal, price, date, url or text.")
 ]

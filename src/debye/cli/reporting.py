@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from debye.cli.terminal import SOME_SKIPPED, tell
+from debye.cli.terminal import NEEDS_A_LOOK, tell
 
 if TYPE_CHECKING:
     from debye import Page, Wrapper
@@ -34,9 +34,15 @@ def make_wrapper(
     records, summary = trial.run(wrapper, tell)
     show_preview(records, scheme_of(wrapper.examples))
     tell(summary)
+    for repair in wrapper.repairs:
+        tell(f"{repair.column}: {'not found' if repair.state == 'gone' else 'found'} ({repair.reason})")
     for doubt in wrapper.doubts[:_DOUBTS_SHOWN]:
         tell(f"Unsure: {doubt}")
     if len(wrapper.doubts) > _DOUBTS_SHOWN:
         tell(f"There are {len(wrapper.doubts) - _DOUBTS_SHOWN} more doubts.")
     tell(f"Saved {output}." if output else "Not saved: add -o WRAPPER to keep it.")
-    raise typer.Exit(SOME_SKIPPED if reading.summary.skipped else 0)
+    raise typer.Exit(NEEDS_A_LOOK if reading.summary.skipped or needs_review(wrapper) else 0)
+
+
+def needs_review(wrapper: "Wrapper") -> bool:
+    return any(repair.state == "gone" or repair.confidence == "low" for repair in wrapper.repairs)

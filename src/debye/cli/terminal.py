@@ -4,7 +4,8 @@ import os
 import re
 import sys
 
-SOME_SKIPPED = 3
+# Done, but pages were skipped or the site has changed.
+NEEDS_A_LOOK = 3
 # As a shell reports a program that SIGPIPE ended.
 CLOSED_PIPE = 141
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")

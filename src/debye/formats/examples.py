@@ -10,7 +10,7 @@ from debye.formats.input import read_file
 from debye.formats.sheets import Sheet
 from debye.model.column_types import RAW
 from debye.model.errors import ExampleError, FormatError
-from debye.model.records import MAX_DEPTH, PAGE_COLUMNS, Loose, Record, clean_records
+from debye.model.records import MAX_DEPTH, OUTLIERS, PAGE_COLUMNS, Loose, Record, clean_records
 
 _MOST_BYTES = 10_000_000
 # Not the dot of "No." or "approx. price".
@@ -19,11 +19,11 @@ _NUMBER_OR_DATE = re.compile(r"[^\w\s]{0,2}\s?\d[\d\s.,'/:+-]*(?:E[-+]?\d+|[AP]M
 _Row = dict[tuple[str, ...], Any]
 
 
-def read_examples(given: object, noun: str = "example") -> list[Record]:
+def read_examples(given: object, noun: str = "example", most_bytes: int = _MOST_BYTES) -> list[Record]:
     """`given` is a path, or records."""
     if isinstance(given, str | os.PathLike):
-        if os.path.isfile(given) and os.path.getsize(given) > _MOST_BYTES:  # noqa: PTH113, PTH202 - takes any text
-            raise ExampleError(f"{given} is larger than {_MOST_BYTES // 10**6} MB. Three example records are enough.")
+        if os.path.isfile(given) and os.path.getsize(given) > most_bytes:  # noqa: PTH113, PTH202 - takes any text
+            raise ExampleError(f"{given} is larger than {most_bytes // 10**6} MB, the limit. Fewer {noun}s are enough.")
         try:
             found = read_file(given)
         except FormatError as error:
@@ -38,7 +38,9 @@ def _as_on_the_page(record: Record) -> Record:
     """A row copied from debye's own output serves as an example, without the columns that debye added."""
     kept = {}
     for name, value in record.items():
-        if name not in PAGE_COLUMNS and not (name.endswith(RAW) and record.get(name.removesuffix(RAW), 0) is None):
+        if name not in (*PAGE_COLUMNS, OUTLIERS) and not (
+            name.endswith(RAW) and record.get(name.removesuffix(RAW), 0) is None
+        ):
             kept[name] = record.get(name + RAW) if value is None else value
     return kept
 

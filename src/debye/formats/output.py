@@ -2,8 +2,11 @@
 
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import BinaryIO
 
 from debye.formats.delimited import write_delimited
@@ -44,13 +47,18 @@ def write_records(records: Iterable[Record], path: FilePath, *, format: str | No
     write_batches([Batch("", records)], layout_of(records), path, name)
 
 
-def write_batches(batches: Iterable[Batch], layout: Layout, path: FilePath | None, name: str) -> None:
-    """To standard output if there is no path."""
-    if path is not None:
-        with atomic_file(path) as output:
-            _WRITERS[name](batches, layout, output)
-    elif name in ("xlsx", "parquet") and sys.stdout.isatty():
+def write_batches(
+    batches: Iterable[Batch], layout: Layout, path: FilePath | None, name: str, *, all_or_nothing: bool = False
+) -> None:
+    """To standard output if there is no path. A file is always replaced whole; `all_or_nothing` is for a stream."""
+    if path is None and name in ("xlsx", "parquet") and sys.stdout.isatty():
         raise OutputError(f"The {name} format is not text, and cannot go to a terminal. Add -o FILE.{name}.")
-    else:
-        _WRITERS[name](batches, layout, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    with nullcontext(sys.stdout.buffer) if path is None else atomic_file(path) as output:
+        if all_or_nothing and not (path and output.seekable()):
+            with TemporaryFile() as spool:
+                _WRITERS[name](batches, layout, spool)
+                spool.seek(0)
+                copyfileobj(spool, output)
+        else:
+            _WRITERS[name](batches, layout, output)
+        output.flush()

@@ -26,6 +26,7 @@ from debye.pages.reading import read_pages
 from debye.wrapper.extractor import Extractor
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Table, all_patterns, walk_columns
+from debye.wrapper.profiling import with_profile
 from debye.wrapper.wrapper import Wrapper, contents_of, load
 
 Records = Mapping[str, object] | Sequence[Mapping[str, object]] | FilePath
@@ -82,6 +83,7 @@ def learn(
     columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
     kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})
     kept = {name: spelled for name, spelled in kept.items() if name in columns}
+    wrapper = Wrapper(with_profile(contents_of(wrapper), (document.page for document in documents)), wrapper.doubts)
     return wrapper.with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
 
 
@@ -137,11 +139,11 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
         *(doubter.still_extracted(name, start) for name, start in offenders[:3]),
         *doubter.wavering(learned),
     ]
-    examples, rejected, paths = tuple(lessons.examples), tuple(lessons.rejected), _json_paths(site, table)
+    examples, rejected, paths = tuple(lessons.examples), tuple(lessons.rejected), json_paths_in(site, table)
     contents = Contents(table, paths, stage.lines, examples=examples, rejected=rejected, count=lessons.count)
     return Wrapper(contents, doubts)
 
 
-def _json_paths(site: Site, table: Table) -> tuple[str, ...]:
+def json_paths_in(site: Site, table: Table) -> tuple[str, ...]:
     matched = (site.elements[at] for pattern in all_patterns(table) for at in site.select(pattern.select).positions)
     return tuple(sorted({element.attr("path") or "" for element in matched if element.tag == "json"}))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Hashable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import lru_cache
 
 from debye.model.dates import dates_in
 from debye.model.numerals import NUMERAL, values_of
@@ -27,6 +28,7 @@ _NUMERALS = [NUMERAL, re.compile(r"\d+(?:[.,'’]\d+)*")]
 _NUMBER = re.compile(rf"([-−–+]?)({NUMERAL.pattern})(?:[eE]([-+]?\d\d?))?(%?)")
 
 
+@lru_cache(maxsize=4096)
 def meanings(text: str, locale: str) -> set[Hashable]:
     """Everything that the whole text may stand for."""
     if len(text) > 60 or not any(map(str.isdecimal, text)):

@@ -52,13 +52,13 @@ class Speller:
         self._base_url = document.page.url or base_url
 
     @cached_property
-    def _texts(self) -> tuple[str, str]:
+    def texts(self) -> tuple[str, str]:
         """What a reader sees, and the source with its attributes and scripts."""
         return whole_text(self.document.elements[0]), " ".join(html.unescape(self.document.source).split())
 
     @cached_property
     def _folded(self) -> str:
-        return fold("\0".join(self._texts))
+        return fold("\0".join(self.texts))
 
     def has(self, value: str) -> bool:
         return any(form in self._folded for form in spellings(value))
@@ -91,7 +91,7 @@ class Speller:
         is_there = self.has(value)
         if is_there and not isinstance(value, Loose):
             return value, 0
-        for part in range(len(self._texts)) if meanings(value, self._language) else ():
+        for part in range(len(self.texts)) if meanings(value, self._language) else ():
             if occurrences := self._occurrences(value, part):
                 others = [
                     sorted(found.start for found in self._occurrences(other, part))
@@ -117,13 +117,13 @@ class Speller:
             for meaning in meanings(value, self._language)
             for start, spelling in figures.get(meaning, ())
         ]
-        for match in re.finditer(rf"(\d[.,])?(?<!\d)({re.escape(value)})(?!\d)([.,]\d)?", self._texts[part], re.I):
+        for match in re.finditer(rf"(\d[.,])?(?<!\d)({re.escape(value)})(?!\d)([.,]\d)?", self.texts[part], re.I):
             found.append(_Occurrence(match.start(2), str(value), _INSIDE_A_NUMBER * bool(match[1] or match[3])))
         return found
 
     @cached_property
     def _figures(self) -> "_Figures":
-        return _Figures(self._texts, self._language)
+        return _Figures(self.texts, self._language)
 
     @cached_property
     def _language(self) -> str:
@@ -145,7 +145,7 @@ class Speller:
 
     def _other_form(self, value: str) -> str | None:
         wanted = "".join(map(_compatible, value))
-        for text in self._texts if wanted else ():
+        for text in self.texts if wanted else ():
             forms = {sign: _compatible(sign) for sign in set(text)}
             start = "".join(map(forms.__getitem__, text)).find(wanted)
             if start >= 0:

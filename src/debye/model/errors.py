@@ -29,5 +29,9 @@ class ColumnError(Error):
     """A column cannot have the type or the name that it is given."""
 
 
+class DriftError(Error):
+    """The site has changed, and a strict run stopped for it."""
+
+
 class ConversionWarning(UserWarning):
     """Some values did not convert to their column's type."""

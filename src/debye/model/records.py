@@ -11,6 +11,7 @@ from debye.model.errors import ExampleError
 Record = dict[str, Any]
 MAX_DEPTH = 32
 PAGE_COLUMNS = ("_page", "_url")
+OUTLIERS = "_outliers"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -47,6 +48,18 @@ def leaves(record: Record) -> Iterator[tuple[str, str | None]]:
     for name, value in record.items():
         for item in (value or [None]) if isinstance(value, list) else [value]:
             yield from leaves(item) if isinstance(item, dict) else [(name, item)]
+
+
+def paths_and_texts(value: object, name: str = "") -> Iterator[tuple[str, str]]:
+    """Every text at any depth, with its column's dotted name."""
+    if isinstance(value, str):
+        yield name, value
+    elif isinstance(value, list):
+        for item in value:
+            yield from paths_and_texts(item, name)
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield from paths_and_texts(inner, f"{name}.{key}" if name else key)
 
 
 def well_formed(text: str) -> str:

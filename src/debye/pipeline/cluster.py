@@ -9,13 +9,13 @@ from typing import Any
 
 from debye.model.errors import Error, OutputError, PageError
 from debye.model.extras import needs
+from debye.model.wording import counted
 from debye.pages.locations import STANDARD_INPUT, Source
 from debye.pages.page import Page
 from debye.pages.remote import file_system, is_remote
 from debye.pipeline.parts import DRAFT, Job, Part, groups, make_part, read_part
 from debye.pipeline.processes import ahead
 from debye.pipeline.run import Report, Result
-from debye.pipeline.summary import counted
 from debye.wrapper.extractor import Extractor
 
 CONNECT_SECONDS = 10

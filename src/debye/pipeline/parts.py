@@ -23,6 +23,7 @@ from debye.pages.names import is_archive_name
 from debye.pages.remote import file_system, is_remote
 from debye.pipeline.run import Result, results_of
 from debye.wrapper.extractor import Extractor, Outcome
+from debye.wrapper.sighting import Sighting
 
 PAGES_IN_A_PART = 256
 DRAFT = ".draft"
@@ -110,7 +111,8 @@ def read_part(folder: str, name: str) -> Iterator[Result]:
         with system.open(f"{root}/{name}", "rb") as file:
             for line in file:
                 fields = decode(line.decode())
-                yield PageError(fields["skipped"]) if "skipped" in fields else Outcome(**fields)
+                sighting = msgspec.convert(fields.pop("sighting", None), Sighting | None)
+                yield PageError(fields["skipped"]) if "skipped" in fields else Outcome(**fields, sighting=sighting)
     except FileNotFoundError as error:
         raise OutputError(f"A worker wrote {name}, but it is not in {folder}. Give --parts a shared folder.") from error
     except (OSError, ValueError, TypeError) as error:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
+from debye.checking.drift import Watch
+from debye.checking.findings import Finding
 from debye.formats.files import FilePath
-from debye.model.errors import OutputError, PageError
+from debye.model.errors import DriftError, OutputError, PageError
 from debye.model.records import Batch
 from debye.pages.locations import Pages, Source, find_sources
 from debye.pages.page import Page
@@ -48,12 +50,27 @@ class Run:
     def read(self, pages: Pages) -> Iterator[Page]:
         return self._without_errors(found for source in self.sources(pages) for found in open_source(source))
 
+    def watched(self, results: Iterable[Result], watch: Watch, strict: bool) -> Iterator[Result]:
+        def tell(findings: list[Finding]) -> None:
+            if findings and strict:
+                raise DriftError(f"The site has changed, so nothing was written. {' '.join(map(str, findings))}")
+            for finding in findings:
+                self._report(f"Changed: {finding}")
+
+        for result in results:
+            if isinstance(result, Outcome) and (findings := watch.see(result)):
+                tell(findings)
+            yield result
+        tell(watch.finish())
+        self.summary.findings = watch.findings
+
     def batches(self, results: Iterable[Result]) -> Iterator[Batch]:
         summary = self.summary
         for outcome in self._without_errors(results):
             summary.pages += 1
             summary.empty_pages += not outcome.records
             summary.records += len(outcome.records)
+            summary.flagged += outcome.flagged
             for column, count in outcome.dropped.items():
                 summary.dropped[column] = summary.dropped.get(column, 0) + count
             for failure in outcome.unconverted:

@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass, field
 
+from debye.checking.findings import Finding
+from debye.model.wording import counted
+
 
 @dataclass(kw_only=True)
 class Summary:
-    """`dropped` counts records by the mandatory column that they lacked, and `unconverted` values by their column."""
+    """`dropped` counts records by the mandatory column that they lacked, and `unconverted` values by their column.
+
+    `findings` say how the site has changed. `flagged` counts the records with outliers, if flags were asked for.
+    """
 
     pages: int = 0
     records: int = 0
@@ -13,6 +19,8 @@ class Summary:
     skipped: int = 0
     dropped: dict[str, int] = field(default_factory=dict)
     unconverted: dict[str, int] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+    flagged: int = 0
 
     def __str__(self) -> str:
         parts = [f"{counted(self.records, 'record')} from {counted(self.pages, 'page')}"]
@@ -20,8 +28,6 @@ class Summary:
         parts += [f"{counted(self.skipped, 'page')} skipped"] if self.skipped else []
         parts += [f"{counted(count, 'record')} dropped for lack of {name}" for name, count in self.dropped.items()]
         parts += [f"{counted(count, 'value')} of {name} not converted" for name, count in self.unconverted.items()]
+        parts += [f"{counted(self.flagged, 'record')} flagged"] if self.flagged else []
+        parts += ["the site has changed"] if self.findings else []
         return "; ".join(parts) + "."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -18,6 +18,7 @@ from debye.unaided.tables import main_table, tabulate
 from debye.unaided.template import infer
 from debye.wrapper.extraction import Extraction
 from debye.wrapper.file import Contents
+from debye.wrapper.profiling import with_profile
 from debye.wrapper.wrapper import Wrapper
 
 _PAGES_SORTED = 50
@@ -50,6 +51,7 @@ def discover(pages: Pages) -> Wrapper:
     contents = Contents(
         table, examples=tuple(exemplars(records)), template=outline(template, compiler.names, len(roots))
     )
+    contents = with_profile(contents, (document.page for document in documents))
     return Wrapper(contents, [_mixed(largest, others)] if others else [])
 
 

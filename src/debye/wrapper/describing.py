@@ -52,10 +52,10 @@ def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
         if isinstance(column, Table):
             yield from _table_lines(column, name, indent + "  ")
         else:
-            yield f"{indent}  {name}: {_column(column, indent)}"
+            yield f"{indent}  {name}: {describe_column(column, indent)}"
 
 
-def _column(column: Column, indent: str) -> str:
+def describe_column(column: Column, indent: str = "") -> str:
     patterns = [describe_pattern(pattern, "every " if column.many else "") for pattern in column.patterns]
     text = f"\n{indent}      {'and' if column.many else 'or else'} ".join(patterns) or "no rule"
     return text + ("; carried down to records that have none" if column.carry else "")

@@ -7,7 +7,7 @@ a column is optional. Here assembly is cut at the record boundaries.
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
 from operator import le, lt
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from debye.pages.document import Document
 from debye.pages.html import Element
 from debye.wrapper.deadline import Deadline
 from debye.wrapper.matching import Matcher
-from debye.wrapper.patterns import Column, Table
+from debye.wrapper.patterns import Column, Pattern, Table
 from debye.wrapper.values import PlainValues, TimedValues, Values
 
 
@@ -42,6 +42,17 @@ class Row(NamedTuple):
     inner: dict[tuple[str, ...], list["Row"]]
 
 
+class Filling(NamedTuple):
+    """A column's cell in each record that has one, of so many records, and how many elements its patterns matched."""
+
+    path: tuple[str, ...]
+    column: Column | Table
+    bounds: Bounds
+    cells: dict[int, Any]
+    records: int
+    matches: int
+
+
 class _Filled(NamedTuple):
     bounds: Bounds
     records: list[Record]
@@ -64,13 +75,18 @@ class _Filled(NamedTuple):
 
 
 class Extraction:
-    """One table applied to one page. `dropped` counts the records that lacked each mandatory column."""
+    """One table applied to one page. `dropped` counts the records that lacked each mandatory column.
+
+    `fillings` has each column, inner tables' columns first.
+    """
 
     def __init__(self, document: Document, values: Values = _PLAIN, deadline: Deadline | None = None) -> None:
         self.document = document
         self.dropped: dict[str, int] = {}
+        self.fillings: list[Filling] = []
         self._deadline = deadline
         self._matcher = Matcher(document, deadline)
+        self.matches = self._matcher.matches
         self._values = TimedValues(values, deadline) if deadline else values
 
     def records(self, table: Table) -> list[Record]:
@@ -85,25 +101,27 @@ class Extraction:
         if table.extent == "values":
             bounds, lists = self._zipped(table, outer)
         else:
-            bounds = self._bounds(table, outer)
+            bounds = self.bounds(table, outer)
         records: list[Record] = [{} for _ in bounds.starts]
         inner: dict[tuple[str, ...], _Filled] = {}
         # A carried value alone does not make a record.
         filled: set[int] = set()
+        own = []
         for column in table.columns if records else ():
+            matched = self._matcher.count
             if isinstance(column, Table):
                 inner[column.name] = self._fill(column, bounds, above + column.name)
                 cells = inner[column.name].by_owner()
             elif lists:
                 cells = lists[column]
-            elif column.carry:
-                cells = self._carried(column, bounds, outer)
             else:
-                cells = self._lists(column, bounds) if column.many else self._singles(column, bounds)
+                cells = self.cells(column, bounds, outer)
             if len(filled) < len(records) and (isinstance(column, Table) or not column.carry):
                 filled.update(cells)
             _store(records, column.name, cells)
+            own.append((column, cells, self._matcher.count - matched))
         kept = sorted(filled)
+        self.fillings += [Filling(above + c.name, c, bounds, cells, len(kept), matches) for c, cells, matches in own]
         for column in table.columns:
             if column.mandatory:
                 complete = [index for index in kept if _holds(records[index], column.name)]
@@ -112,7 +130,17 @@ class Extraction:
                 kept = complete
         return _Filled(bounds, records, kept, inner)
 
-    def _bounds(self, table: Table, outer: Bounds) -> Bounds:
+    def cells(self, column: Column, bounds: Bounds, outer: Bounds) -> dict[int, Any]:
+        """The value of each record that has one, by the record's index."""
+        if column.carry:
+            return self._carried(column, bounds, outer)
+        return self._lists(column, bounds) if column.many else self._singles(column, bounds)
+
+    def count_in(self, pattern: Pattern, bounds: Bounds) -> int:
+        """How many of its matches are in the records. Like `holders`, it follows a call of `cells`."""
+        return len(self._deal(self._matcher.matched[id(pattern)], bounds)[0])
+
+    def bounds(self, table: Table, outer: Bounds) -> Bounds:
         if not table.starts:
             return outer if outer is WHOLE_PAGE else Bounds(outer.starts, outer.ends, list(range(len(outer.starts))))
         position, end_of = self.document.position, self.document.end
@@ -194,6 +222,20 @@ class Extraction:
     def values_by_position(self, column: Column) -> dict[int, list[Any]]:
         position = self.document.position
         return {position[element]: values for element, (_, values) in self._found(column, WHOLE_PAGE).items()}
+
+    def holders(self, column: Column, bounds: Bounds, records: Sequence[int]) -> list[Element]:
+        """For those of these records that have one, the first element that gives the column a value."""
+        position, found = self.document.position.__getitem__, dict[int, Element]()
+        for pattern in column.patterns:
+            matches = self._matcher.matched[id(pattern)]
+            for index in (index for index in records if index not in found):
+                first = bisect_left(matches, bounds.starts[index], key=position)
+                own = matches[first : bisect_left(matches, bounds.ends[index], first, key=position)]
+                if len(own) > 1 or len(column.patterns) > 1:
+                    own = list(islice((one for one in own if _PLAIN.first(pattern, [one])[0]), 1))
+                if own:
+                    found[index] = own[0]
+        return [found[index] for index in sorted(found)]
 
     def _lists(self, column: Column, bounds: Bounds) -> dict[int, Any]:
         cells: dict[int, list[Any]] = {}

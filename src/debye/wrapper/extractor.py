@@ -15,6 +15,7 @@ from debye.wrapper.deadline import Deadline
 from debye.wrapper.extraction import Extraction
 from debye.wrapper.file import Contents
 from debye.wrapper.places import Places
+from debye.wrapper.sighting import Lookout, Sighting
 from debye.wrapper.values import PlainValues
 
 # What places count, if values carry them.
@@ -30,10 +31,17 @@ class Outcome(Struct, omit_defaults=True):
     base: str | None = None
     dropped: dict[str, int] = {}
     unconverted: list[Unconverted] = []
+    sighting: Sighting | None = None
+    flagged: int = 0
 
 
 class Extractor:
-    def __init__(self, contents: Contents, places: Counting = None, page_columns: bool = False) -> None:
+    """With `watch`, each outcome has a sighting, if the wrapper has a profile to compare it with."""
+
+    def __init__(
+        self, contents: Contents, places: Counting = None, page_columns: bool = False, *, watch: bool = False
+    ) -> None:
+        self._lookout = Lookout(contents.records, contents.profile) if watch and contents.profile else None
         self.contents, self.places, self._page_columns = contents, places, page_columns
         self._types = types_of(contents.records, contents.types, contents.locale, contents.base_url)
         self._has_links = any(declared.kind == "url" for declared in self._types.values())
@@ -51,7 +59,8 @@ class Extractor:
         if self.places == "bytes":
             _count_in_bytes(list(_placed_in(records)), document)
         base = document.tree.base_url(page.url or contents.base_url) if self._has_links else None
-        return Outcome(well_formed(page.name), records, page.url, base, extraction.dropped)
+        sighting = self._lookout.sight(extraction, len(records)) if self._lookout else None
+        return Outcome(well_formed(page.name), records, page.url, base, extraction.dropped, sighting=sighting)
 
     def finish(self, outcome: Outcome) -> Outcome:
         if self._types:

@@ -13,6 +13,7 @@ from debye.pages.text import READERS
 from debye.wrapper.columns import types_of
 from debye.wrapper.cuts import Pieces
 from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
+from debye.wrapper.profile import Profile
 from debye.wrapper.template import Form
 
 FORMAT = "debye-wrapper"
@@ -27,7 +28,7 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     """`json_paths` lists the data in scripts that the patterns read, and `lines` the elements to split into lines.
 
     `types` has a type for some columns, by dotted name. `examples`, `rejected` and `count` are what the user
-    taught, and `template` is what `discover` inferred.
+    taught, `template` is what `discover` inferred, and `profile` is what the rules gave on the sample pages.
     """
 
     records: Table
@@ -40,6 +41,7 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     rejected: tuple[Record, ...] = ()
     count: int | None = None
     template: Form | None = None
+    profile: Profile | None = None
 
 
 def encode(contents: Contents) -> bytes:

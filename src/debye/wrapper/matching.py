@@ -15,6 +15,8 @@ class Matcher:
     def __init__(self, document: Document, deadline: Deadline | None = None) -> None:
         self.document = document
         self._deadline = deadline
+        self.count = 0  # of all the matches so far
+        self.matched: dict[int, list[Element]] = {}  # by the pattern's identity, which is cheaper than its hash
         self._selected: dict[str, list[Element]] = {}
         self._facts: dict[tuple[str, tuple[str, str]], list[str]] = {}
 
@@ -34,6 +36,8 @@ class Matcher:
             holds = judge(condition)
             met = {fact for fact in set(facts) if holds(fact)}
             elements = list(compress(elements, map(met.__contains__, facts)))
+        self.count += len(elements)
+        self.matched[id(pattern)] = elements
         return elements
 
     def _observed(self, about: tuple[str, str], elements: list[Element]) -> list[str]:

@@ -1,9 +1,10 @@
 """The rule language: patterns, and the columns and tables that they fill."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from debye.wrapper.conditions import Condition
 from debye.wrapper.cuts import Cut
@@ -72,3 +73,23 @@ def column_paths(table: Table) -> dict[str, tuple[str, ...]]:
     """By dotted name: every column and inner table, and the single inner records that hold some."""
     full = (path for path, _ in walk_columns(table))
     return {".".join(path[:length]): path[:length] for path in full for length in range(1, len(path) + 1)}
+
+
+def columns_by_name(table: Table) -> dict[str, Column]:
+    """The text columns by dotted name. Of a column's variants, the first."""
+    found: dict[str, Column] = {}
+    for path, column in walk_columns(table):
+        if isinstance(column, Column):
+            found.setdefault(".".join(path), column)
+    return found
+
+
+def with_columns(table: Table, columns: Mapping[str, Column], above: tuple[str, ...] = ()) -> Table:
+    """With these text columns in place of those of their dotted names."""
+    own = (
+        with_columns(one, columns, above + one.name)
+        if isinstance(one, Table)
+        else columns.get(".".join(above + one.name), one)
+        for one in table.columns
+    )
+    return replace(table, columns=tuple(own))

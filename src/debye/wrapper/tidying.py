@@ -10,6 +10,7 @@ from debye.model.errors import ColumnError
 from debye.model.records import Record, texts
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Column, Table, column_paths
+from debye.wrapper.profile import Profile
 from debye.wrapper.template import with_columns
 
 Path = tuple[str, ...]
@@ -73,8 +74,13 @@ def _applied(contents: Contents, changes: Changes) -> Contents:
         examples=tuple(record for record in examples if any(texts(record))),
         # With fewer values, a rejection would mean more records than the user did.
         rejected=tuple(new for old, new in rejected if list(texts(old)) == list(texts(new))),
+        profile=contents.profile and _profile(contents.profile, dotted),
         template=contents.template and with_columns(contents.template, lambda name: dotted.get(name, "")),
     )
+
+
+def _profile(profile: Profile, dotted: Mapping[str, str]) -> Profile:
+    return replace(profile, columns={dotted[name]: own for name, own in profile.columns.items() if dotted.get(name)})
 
 
 def _table(table: Table, above: Path, changes: Changes) -> Table:

@@ -4,14 +4,16 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
+from itertools import islice
 
 from msgspec.structs import replace
 
 from debye.formats.files import FilePath, atomic_file, read_bytes
 from debye.model.column_types import RAW
 from debye.model.doubts import Doubt
-from debye.model.errors import ConversionWarning, WrapperError
+from debye.model.errors import ConversionWarning, PageError, WrapperError
 from debye.model.records import Record
+from debye.model.repairs import Repair
 from debye.model.scheme import scheme_of
 from debye.pages.locations import Pages
 from debye.pages.reading import read_pages
@@ -20,16 +22,19 @@ from debye.wrapper.columns import types_of
 from debye.wrapper.describing import describe
 from debye.wrapper.extractor import Extractor
 from debye.wrapper.grammar import grammar
+from debye.wrapper.profiling import with_profile
 from debye.wrapper.template import spell
 from debye.wrapper.tidying import dropped, renamed
+
+_PAGES_PROFILED = 200
 
 
 class Wrapper:
     """Rules that extract records from one site's pages. Get one from a learner or from `debye.load`."""
 
-    def __init__(self, contents: file.Contents, doubts: Sequence[Doubt] = ()) -> None:
+    def __init__(self, contents: file.Contents, doubts: Sequence[Doubt] = (), repairs: Sequence[Repair] = ()) -> None:
         self._contents = contents
-        self._doubts = tuple(doubts)
+        self._doubts, self._repairs = tuple(doubts), tuple(repairs)
         self._extractors: dict[tuple[bool, bool], Extractor] = {}
 
     @property
@@ -41,6 +46,11 @@ class Wrapper:
     def doubts(self) -> tuple[Doubt, ...]:
         """What the learner was unsure of. Doubts are about the sample pages, and are not saved."""
         return self._doubts
+
+    @property
+    def repairs(self) -> tuple[Repair, ...]:
+        """What `repair` or `adapt` made of each column. Like doubts, these are not saved."""
+        return self._repairs
 
     @property
     def types(self) -> dict[str, str]:
@@ -63,7 +73,16 @@ class Wrapper:
             base_url=old.base_url if base_url is None else base_url,
         )
         typed = map(".".join, types_of(contents.records, contents.types, contents.locale, contents.base_url))
-        return Wrapper(replace(contents, types={name: contents.types[name] for name in typed}), self._doubts)
+        return Wrapper(
+            replace(contents, types={name: contents.types[name] for name in typed}), self._doubts, self._repairs
+        )
+
+    def with_profile(self, pages: Pages) -> "Wrapper":
+        """A copy that takes what it extracts from these pages, up to 200, as normal for later checks."""
+        contents = with_profile(self._contents, islice(read_pages(pages), _PAGES_PROFILED))
+        if contents.profile is None:
+            raise PageError("The wrapper finds no records on these pages. Give pages that it gets right.")
+        return Wrapper(contents, self._doubts)
 
     def rename(self, names: Mapping[str, str]) -> "Wrapper":
         """A copy with these columns renamed. An inner column is named as "books.title"."""

@@ -1,0 +1,35 @@
+"""Telling a page with no results from a login page, an error page, or one whose records the wrapper misses."""
+
+import re
+
+from debye.model.wording import quoted
+from debye.wrapper.profile import Profile
+from debye.wrapper.sighting import Signs
+
+_REFUSAL = re.compile(
+    r"(?:^|/ |\W )[45]\d\d\b|\b(?:error|denied|forbidden|captcha|unavailable|page not found|(?:sign|log) ?in)\b",
+    re.IGNORECASE,
+)
+_FEWEST_LANDMARKS = 1 / 3
+_NO_RESULTS_TEXT = 200
+
+
+def trouble_with(signs: Signs, records: int, profile: Profile, is_list: bool) -> tuple[str, str] | None:
+    """The kind of finding, and what to say of such pages."""
+    heading = f" ({quoted(signs.heading)})" if signs.heading else ""
+    # Where records are all that a page has, a page with no results has nothing.
+    has_frame = len(profile.landmarks) > 2 and max(profile.frame, signs.size) > _NO_RESULTS_TEXT
+    is_stranger = has_frame and signs.landmarks < _FEWEST_LANDMARKS * len(profile.landmarks)
+    if signs.has_password and not profile.has_password and (is_stranger or not records or records == 1):
+        return "page", f"asks for a password, so it is probably a login page{heading}"
+    if _REFUSAL.search(signs.heading) and (is_stranger or not records):
+        return "page", f"is probably an error or login page{heading}"
+    if records:
+        return None
+    if is_stranger:
+        return "template", f"has no records, and lacks most landmarks of the template{heading}"
+    if is_list and signs.size > profile.frame + 2 * profile.record_size + _NO_RESULTS_TEXT:
+        return "records", "has no records, but as much text as a page with records"
+    if not is_list and not profile.empty_pages:
+        return "records", f"has no record, where every page had one{heading}"
+    return None

@@ -1,0 +1,94 @@
+"""From an old table, known records and pages to a new wrapper and an account of each column."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from msgspec.structs import replace
+
+from debye.learning.by_example import json_paths_in, learn
+from debye.learning.respelling import Speller
+from debye.learning.site import Site
+from debye.model.errors import ExampleError, PageError
+from debye.model.records import Record
+from debye.pages.document import Document
+from debye.pages.locations import Pages
+from debye.pages.reading import read_pages
+from debye.repairing.known import Finder, located
+from debye.repairing.refitting import Fit, Refitter
+from debye.unaided.exemplars import exemplars
+from debye.wrapper.extraction import Extraction
+from debye.wrapper.file import Contents
+from debye.wrapper.patterns import Column, walk_columns
+from debye.wrapper.profile import ColumnProfile
+from debye.wrapper.profiling import profile_of_records, with_profile
+from debye.wrapper.wrapper import contents_of
+
+_PAGES_SEARCHED = 200
+_MOST_PAGES = 12
+_FEWEST_PAGES = 4
+_ELEMENT_BUDGET = 15_000
+
+
+@dataclass
+class Relearned:
+    contents: Contents
+    fit: Fit
+    records: list[Record]
+    documents: Sequence[Document]
+
+
+def choose_pages(pages: Pages, known: Sequence[Record], locale: str = "", base_url: str = "") -> list[Speller]:
+    """A few, of which up to half are those with most of the known records."""
+    spellers = [Speller(Document(page), locale, base_url) for page in islice(read_pages(pages), _PAGES_SEARCHED)]
+    if not spellers:
+        raise PageError("There are no pages to learn from. Give files, a folder or debye.Page objects.")
+    sizes = sorted(len(speller.document.elements) for speller in spellers)
+    count = min(_MOST_PAGES, max(_FEWEST_PAGES, _ELEMENT_BUDGET // sizes[len(sizes) // 2]))
+    if len(spellers) <= count:
+        return spellers
+    best = sorted(spellers, key=lambda speller: -Finder(speller).count(known))[: count // 2]
+    chosen = list(dict.fromkeys([*best, *spellers]))[:count]
+    return [speller for speller in spellers if speller in chosen]
+
+
+def relearn(old: Contents, spellers: Sequence[Speller], known: Sequence[Record]) -> Relearned:
+    """The old cuts are tried on new elements first. Only if that leaves doubt are new ones learned, which is slower."""
+    columns = _columns(old, known)
+    result = _refit(old, None, spellers, columns, known)
+    sure = sum(verdict.confidence == "high" for verdict in result.fit.verdicts.values())
+    wanted = sum(isinstance(column, Column) for _, column in walk_columns(old.records))
+    if sure < wanted and (examples := located(known, [Finder(speller) for speller in spellers])):
+        with suppress(ExampleError):
+            learned = learn([s.document.page for s in spellers], examples, locale=old.locale, base_url=old.base_url)
+            other = _refit(old, contents_of(learned), spellers, columns, known)
+            result = max(result, other, key=lambda one: one.fit.merit)
+    return result
+
+
+def _columns(old: Contents, known: Sequence[Record]) -> dict[str, ColumnProfile]:
+    return profile_of_records(known) | (old.profile.columns if old.profile else {})
+
+
+def _refit(
+    old: Contents,
+    learned: Contents | None,
+    spellers: Sequence[Speller],
+    columns: dict[str, ColumnProfile],
+    known: Sequence[Record],
+) -> Relearned:
+    lines = learned.lines if learned and learned.lines else old.lines
+    has_json = old.json_paths or (learned and learned.json_paths)
+    documents = [Document(s.document.page, json_paths=None if has_json else (), lines=lines) for s in spellers]
+    site = Site(documents, ())
+    fit = Refitter(site, columns, known, old.profile).fit(old.records, learned.records if learned else None)
+    records = [record for document in documents for record in Extraction(document).records(fit.table)]
+    contents = replace(old, records=fit.table, json_paths=json_paths_in(site, fit.table), lines=lines)
+    return Relearned(contents, fit, records, documents)
+
+
+def finished(result: Relearned) -> Contents:
+    """With examples and a profile from the new pages."""
+    contents = replace(result.contents, examples=tuple(exemplars(result.records)), count=None, template=None)
+    return with_profile(contents, (document.page for document in result.documents))

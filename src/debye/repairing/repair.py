@@ -1,0 +1,58 @@
+"""Repairing a wrapper after its site has changed."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from debye.checking.check import check
+from debye.checking.findings import Finding
+from debye.learning.by_example import Records
+from debye.learning.respelling import Speller
+from debye.model.errors import ExampleError, PageError
+from debye.model.records import paths_and_texts
+from debye.pages.locations import Pages
+from debye.repairing.account import account
+from debye.repairing.known import read_known
+from debye.repairing.relearning import choose_pages, finished, relearn
+from debye.repairing.swaps import unswapped
+from debye.wrapper.file import Contents
+from debye.wrapper.patterns import columns_by_name, with_columns
+from debye.wrapper.wrapper import Wrapper, contents_of
+
+
+def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
+    """A wrapper with the same columns for the changed pages. Its `repairs` say what became of each column.
+
+    `known` are records extracted earlier, or the path of a file of them. A column that is gone stays, with no rule.
+    """
+
+    def findings_on(spellers: Sequence[Speller]) -> Sequence[Finding]:
+        return check(wrapper, [speller.document.page for speller in spellers]).findings if old.profile else ()
+
+    old, records = contents_of(wrapper), read_known(known)
+    rules = columns_by_name(old.records)
+    if records and not any(name in rules for record in records for name, _ in paths_and_texts(record)):
+        raise ExampleError(f"The known records have none of the wrapper's columns, which are {', '.join(rules)}.")
+    records = [*read_known(old.examples), *records]
+    spellers = choose_pages(pages, records, old.locale, old.base_url)
+    refusals = {s: next((f for f in findings_on([s]) if f.kind == "page"), None) for s in spellers}
+    if not (spellers := [speller for speller, refusal in refusals.items() if not refusal]):
+        raise PageError(f"{next(iter(refusals.values()))} Repair needs pages with records.")
+    findings = findings_on(spellers)
+    result = relearn(unswapped(old, findings), spellers, records)
+    if not result.records:
+        raise PageError(
+            f"Nothing like the wrapper's records is on {spellers[0].document.page.name} or the other pages. "
+            "Give pages with records, or learn anew from an example."
+        )
+    unseen = {name for name in rules.keys() - result.fit.verdicts.keys() if _may_be_absent(old, name, findings)}
+    table = with_columns(result.contents.records, {name: rules[name] for name in unseen})
+    result.contents = replace(result.contents, records=table)
+    return Wrapper(finished(result), repairs=list(account(old, result, records, unseen)))
+
+
+def _may_be_absent(old: Contents, name: str, findings: Sequence[Finding]) -> bool:
+    """Whether an optional column may simply have no value on these pages, where the old records are still found."""
+    column = old.profile.columns.get(name) if old.profile else None
+    is_optional = column is not None and not column.is_always_filled
+    return is_optional and not any(f.column in (name, "") or name.startswith(f"{f.column}.") for f in findings)
