@@ -24,15 +24,15 @@ class Change(NamedTuple):
 
 
 def holders_in(document: Document, table: Table) -> Holders:
-    """Only of columns with one value, in an element's own text or attribute."""
+    """The name of a list, or of a value that stands beside its element, begins with a star."""
     extraction = Extraction(document)
     extraction.records(table)
     found: Holders = {}
     for path, column, bounds, cells, _, _ in extraction.fillings:
-        if isinstance(column, Column) and not column.many and not column.carry:
+        if isinstance(column, Column):
             inside = all(p.read not in ("next text", "rest of line", "section") for p in column.patterns)
             pairs = ((bounds.starts[at], e) for at in cells for e in extraction.holders(column, bounds, [at]))
-            found[".".join(path)] = dict(pairs) if inside else {}
+            found["*" * (column.many or column.carry or not inside) + ".".join(path)] = dict(pairs)
     return found
 
 
@@ -40,7 +40,9 @@ def changes_for(pages: list[Holders]) -> Iterator[tuple[str, Change]]:
     yield "rename classes", Change(_rename_classes)
     yield "add wrappers", Change(_add_wrappers)
     yield "tables to divs", Change(_tables_to_divs)
-    names = sorted({name for page in pages for name in page if _stands_alone(name, pages)}, key=_chance)
+    names = sorted(
+        {name for page in pages for name in page if name[0] != "*" and _stands_alone(name, pages)}, key=_chance
+    )
     pairs = [pair for pair in combinations(names, 2) if len({name.rpartition(".")[0] for name in pair}) == 1]
     if pairs:
         yield "swap columns", Change(lambda _, holders: _swap_places(holders, *pairs[0]))

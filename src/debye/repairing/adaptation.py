@@ -2,17 +2,17 @@
 
 from debye.learning.by_example import Records
 from debye.model.errors import ExampleError, PageError
-from debye.model.records import is_table
+from debye.model.records import is_table, leaves
 from debye.model.scheme import Scheme, in_order, scheme_of
 from debye.pages.locations import Pages
-from debye.repairing.account import account
+from debye.repairing.account import Side, account
 from debye.repairing.known import read_known
-from debye.repairing.loose import loose_examples
+from debye.repairing.loose import from_loose
 from debye.repairing.relearning import choose_pages, finished, relearn
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Column, Table, columns_by_name
 from debye.wrapper.tidying import dropped
-from debye.wrapper.wrapper import Wrapper
+from debye.wrapper.wrapper import Wrapper, contents_of
 
 
 def adapt(pages: Pages, known: Records) -> Wrapper:
@@ -23,11 +23,9 @@ def adapt(pages: Pages, known: Records) -> Wrapper:
     records = read_known(known)
     if not records:
         raise ExampleError("There is no known record with a value. Give a file that `debye extract` wrote.")
-    is_loose = len(records) == 1 and all(isinstance(v, list) and not is_table(v) for v in records[0].values())
-    rows = [{name: text} for name, texts in records[0].items() for text in texts] if is_loose else records
-    spellers = choose_pages(pages, rows)
-    if is_loose:
-        records = loose_examples(records[0], spellers)
+    if len(records) == 1 and all(isinstance(cell, list) and not is_table(cell) for cell in records[0].values()):
+        return _from_columns(pages, records[0])
+    spellers = choose_pages(pages, records)
     old = Contents(_skeleton(scheme_of(records), ()))
     result = relearn(old, spellers, records)
     if not result.records:
@@ -35,9 +33,20 @@ def adapt(pages: Pages, known: Records) -> Wrapper:
             f"Nothing like the known records is on {spellers[0].document.page.name} or the other pages. "
             "Give pages of the same kind of data, or learn from an example."
         )
-    repairs = list(account(old, result, records))
+    sides = Side(columns_by_name(old.records), records), Side(columns_by_name(result.fit.table), result.records)
+    repairs = list(account(*sides, result.fit.verdicts))
     result.contents = dropped(result.contents, columns_by_name(old.records).keys() - result.fit.verdicts.keys())
     return Wrapper(finished(result), repairs=repairs)
+
+
+def _from_columns(pages: Pages, columns: dict[str, list[str]]) -> Wrapper:
+    rows = [{name: text} for name, texts in columns.items() for text in texts]
+    spellers = choose_pages(pages, rows)
+    wrapper, verdicts = from_loose(columns, spellers)
+    rules = {rule.name[-1]: rule for rule in columns_by_name(contents_of(wrapper).records).values()}
+    found = [dict([leaf]) for record in wrapper.extract([s.document.page for s in spellers]) for leaf in leaves(record)]
+    sides = Side({name: Column((name,), ()) for name in columns}, rows), Side(rules, found)
+    return Wrapper(contents_of(wrapper), wrapper.doubts, list(account(*sides, verdicts)))
 
 
 def _skeleton(scheme: Scheme, name: tuple[str, ...]) -> Table:

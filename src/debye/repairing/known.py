@@ -131,7 +131,7 @@ def located(known: Sequence[Record], finders: Sequence[Finder]) -> list[Record]:
         values = [text for _, text in paths_and_texts(record)]
         telling = sorted(values, key=lambda text: (counts[text], -min(len(text), 30)))[:3]
         holding = [finder for finder in finders if any(len(text) > 3 and finder.has(text) for text in telling)]
-        kept = max((_present(record, finder) for finder in holding[:5]), key=_size, default={})
+        kept: Record = max((_present(record, finder) for finder in holding[:5]), key=_size, default={})
         if _size(kept) >= 0.5 * _size(record):
             found.append((_size(kept) / _size(record), kept))
         if sum(share == 1 for share, _ in found) == _RECORDS_LOCATED:

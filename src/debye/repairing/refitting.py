@@ -30,6 +30,7 @@ _WORTHLESS = 0.35
 _AMPLE = 1.8
 _CLOSE_FRAME = 0.8
 _OLD_FRAME = 1.08
+_RECOGNISED = 0.25
 _ORDER = 0.12
 
 
@@ -61,11 +62,13 @@ class Refitter:
         if (path, outer.identity) not in self._fits:
             sought, known = self._columns_of(old, learned, path)
             frames = self._likely_frames(old, learned, path, outer, sought)
-            own = sorted((self._filled(old, frame, path, sought, known) for frame in frames), key=lambda p: -p[0].merit)
+            is_intact = any(_is_intact(frame, sought) for frame in frames if frame.starts == old.starts)
+            filled = (self._filled(old, frame, path, sought, known, is_intact) for frame in frames)
+            own = sorted(filled, key=lambda pair: -pair[0].merit)
             close = [pair for pair in own[:3] if pair[0].merit >= _CLOSE_FRAME * own[0][0].merit]
             # If its own columns are gone, a table can only be judged by its inner ones.
             if not any(verdict.confidence == "high" for fit, _ in close for verdict in fit.verdicts.values()):
-                whole = self._filled(old, outer.inner(Table(())), path, [], known)
+                whole = self._filled(old, outer.inner(Table(())), path, [], known, is_intact)
                 close += [pair for pair in own if pair[1].starts == old.starts] + [whole]
             fits = [self._with_inner(fit, learned, path, frame) for fit, frame in close]
             self._fits[path, outer.identity] = max(fits, key=lambda fit: fit.merit, default=Fit(_emptied(old)))
@@ -125,12 +128,13 @@ class Refitter:
         per_page = records / len(self._pages.pages)
         own = (c for name, c in (self._profile.columns if self._profile else {}).items() if _is_in(name, path))
         if not (before := max((column.records for column in own), default=0)) or not self._profile:
-            return float(min(per_page, 30) ** 0.15)
+            # One record that fits is easily found by chance.
+            return float(min(per_page, 50) ** 0.3 * records / (records + 1))
         ratio = per_page / (before / self._profile.pages)
         return float(ratio**0.5 if ratio < 1 else ratio**0.1 if ratio < 2 else 2**0.1 * (2 / ratio) ** 0.2)
 
     def _filled(
-        self, old: Table, frame: Frame, path: Name, sought: list[Sought], known: KnownRows
+        self, old: Table, frame: Frame, path: Name, sought: list[Sought], known: KnownRows, is_intact: bool
     ) -> tuple[Fit, Frame]:
         def weighed(one: Sought, records: int, rows: dict[Key, Row]) -> list[Evidence]:
             found = (weigh(one, rule, frame, records, rows) for rule in one.offers)
@@ -141,8 +145,6 @@ class Refitter:
         records = len({key for evidence in best for key in evidence.found.cells}) if frame.starts else frame.count
         rows = _recognised([evidence for own in first for evidence in own], known)
         options = [_with_pairs(weighed(one, records, rows), frame, records, rows) for one in sought]
-        kept = [any(e.is_old and e.look * e.fill > 0.5 for e in own) for own in options]
-        is_intact = frame.starts == old.starts and sum(kept) >= max(1, 0.7 * (len(kept) - 1))
         chosen = self._assigned(options, is_intact)
         rules = {evidence.rule.name: evidence.rule for evidence, _ in chosen}
         columns = [_column_in(old, column, rules) for column in old.columns]
@@ -150,6 +152,7 @@ class Refitter:
         filled = len({key for evidence, _ in chosen if not evidence.rule.carry for key in evidence.found.cells})
         merit = sum(max(0.05, min(_AMPLE, evidence.merit) - _WORTHLESS) for evidence, _ in chosen)
         merit *= self._coverage(filled, path) * _purity([evidence for evidence, _ in chosen], rows)
+        merit *= (1 + len({id(row) for row in rows.values()})) ** _RECOGNISED
         is_heir = frame.extent == old.extent and frame.starts in (old.starts, tuple(map(loosen, old.starts)))
         merit *= _OLD_FRAME if is_heir else 1
         return Fit(table, merit, {evidence.sought.name: verdict for evidence, verdict in chosen}), frame
@@ -183,8 +186,14 @@ class Refitter:
         # Its columns are lists in the outer record.
         lists = tuple(replace(column, many=True) for column in old.columns if isinstance(column, Column))
         sought, _ = self._columns_of(replace(old, columns=lists), learned, path)
-        fit, _ = self._filled(Table(lists, starts=frame.starts), frame, path, sought, KnownRows([], []))
+        fit, _ = self._filled(Table(lists, starts=frame.starts), frame, path, sought, KnownRows([], []), False)
         return Fit(replace(old, columns=fit.table.columns), fit.merit, fit.verdicts)
+
+
+def _is_intact(frame: Frame, sought: list[Sought]) -> bool:
+    """Whether most of the old rules still work in the old records."""
+    found = [weigh(one, one.old, frame, frame.count, {}) for one in sought if one.old.patterns]
+    return sum(bool(own and own.look * own.fill > 0.5) for own in found) >= max(1, 0.7 * (len(found) - 1))
 
 
 def _is_in(name: str, table: Name) -> bool:
@@ -244,7 +253,9 @@ def _clash(one: Evidence, other: Evidence) -> bool:
         for key, cell in ours.items()
         if key in theirs
     )
-    is_known = min(one.agreement, other.agreement) > 0.5 or min(one.labelling, other.labelling) > 0.8 < one.look
+    is_known = min(one.agreement, other.agreement) > 0.5 or (
+        min(one.labelling, other.labelling) > 0.8 and ours == theirs
+    )
     return same >= 0.8 * min(len(ours), len(theirs)) and not (one.is_old and other.is_old) and not is_known
 
 

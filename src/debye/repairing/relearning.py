@@ -59,7 +59,7 @@ def relearn(old: Contents, spellers: Sequence[Speller], known: Sequence[Record])
     result = _refit(old, None, spellers, columns, known)
     sure = sum(verdict.confidence == "high" for verdict in result.fit.verdicts.values())
     wanted = sum(isinstance(column, Column) for _, column in walk_columns(old.records))
-    if sure < wanted and (examples := located(known, [Finder(speller) for speller in spellers])):
+    if (sure < wanted or not old.profile) and (examples := located(known, [Finder(speller) for speller in spellers])):
         with suppress(ExampleError):
             learned = learn([s.document.page for s in spellers], examples, locale=old.locale, base_url=old.base_url)
             other = _refit(old, contents_of(learned), spellers, columns, known)

@@ -11,7 +11,7 @@ from debye.learning.respelling import Speller
 from debye.model.errors import ExampleError, PageError
 from debye.model.records import paths_and_texts
 from debye.pages.locations import Pages
-from debye.repairing.account import account
+from debye.repairing.account import Side, account
 from debye.repairing.known import read_known
 from debye.repairing.relearning import choose_pages, finished, relearn
 from debye.repairing.swaps import unswapped
@@ -48,7 +48,8 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
     unseen = {name for name in rules.keys() - result.fit.verdicts.keys() if _may_be_absent(old, name, findings)}
     table = with_columns(result.contents.records, {name: rules[name] for name in unseen})
     result.contents = replace(result.contents, records=table)
-    return Wrapper(finished(result), repairs=list(account(old, result, records, unseen)))
+    sides = Side(rules, records), Side(columns_by_name(table), result.records)
+    return Wrapper(finished(result), repairs=list(account(*sides, result.fit.verdicts, unseen)))
 
 
 def _may_be_absent(old: Contents, name: str, findings: Sequence[Finding]) -> bool:
