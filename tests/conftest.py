@@ -1,6 +1,11 @@
 import json
+import os
+import shutil
+import socket
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -44,3 +49,44 @@ def job(books, tmp_path):
         return debye.read_records(tmp_path / "job.jsonl"), messages
 
     return job
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The address of a server of the tests' own, without a database's name."""
+    folders = [str(folder) for folder in sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)]
+    initdb = shutil.which("initdb", path=os.pathsep.join([os.environ["PATH"], *folders]))
+    if initdb is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    # It refuses to run as root.
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as data, socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+        free.close()
+        if user:
+            shutil.chown(data, user)
+
+        def control(program, *arguments):
+            command = [Path(initdb).resolve().with_name(program), "-D", data, *arguments]
+            subprocess.run(command, user=user, cwd=data, check=True, stdout=subprocess.DEVNULL)
+
+        control("initdb", "-U", "debye", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
+        settings = f"-c listen_addresses=127.0.0.1 -p {port} -c unix_socket_directories= -c fsync=off"
+        control("pg_ctl", "-w", "-l", f"{data}/log", "-o", settings, "start")
+        try:
+            yield f"postgresql://debye@127.0.0.1:{port}"
+        finally:
+            control("pg_ctl", "-w", "-m", "immediate", "stop")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def store(request, tmp_path):
+    """The location of an empty store."""
+    if request.param == "sqlite":
+        return str(tmp_path / "store.db")
+    import psycopg
+
+    server, name = request.getfixturevalue("postgres"), f"test_{os.urandom(6).hex()}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"

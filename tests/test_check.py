@@ -181,7 +181,7 @@ def test_strict_writes_nothing(changed, run):
     for output in ([], ["-o", "out.csv"]):
         done = run("extract", "w.json", "new.html", "--strict", *output)
         assert (done.returncode, done.stdout, Path("out.csv").read_text()) == (1, "", "earlier")
-        assert done.stderr.startswith("Error: The site has changed, so nothing was written. Column 'price' is empty")
+        assert done.stderr.startswith("Error: The site has changed, so no records were taken. Column 'price' is empty")
     assert len(run("extract", "w.json", "pages", "--strict").stdout.splitlines()) == 8
 
 

@@ -19,6 +19,7 @@ from debye.cli.main import app
 ROOT = Path(__file__).parent.parent
 LAYERS = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
 COMMANDS = typer.main.get_command(app).commands
+RUNNABLE = ("tutorial", "outputs", "structure", "upkeep", "storage", "queries")
 REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
 
 
@@ -26,9 +27,7 @@ def blocks(text, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.mark.parametrize(
-    "name", ["README.md", "docs/tutorial.md", "docs/outputs.md", "docs/structure.md", "docs/upkeep.md"]
-)
+@pytest.mark.parametrize("name", ["README.md", *(f"docs/{name}.md" for name in RUNNABLE)])
 def test_examples_in_the_docs_run(name, tmp_path, monkeypatch, run):
     shutil.copytree(ROOT / "demo", tmp_path / "demo")
     monkeypatch.chdir(tmp_path)

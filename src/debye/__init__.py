@@ -12,6 +12,8 @@ from debye.model.errors import (
     FormatError,
     OutputError,
     PageError,
+    QueryError,
+    StoreError,
     WrapperError,
 )
 
@@ -27,8 +29,13 @@ if TYPE_CHECKING:
     from debye.pages.page import Page
     from debye.pipeline.summary import Summary
     from debye.pipeline.to_file import extract_to_file
+    from debye.pipeline.to_store import extract_to_store
+    from debye.querying.changes import changes
+    from debye.querying.query import matches, query, skeleton
     from debye.repairing.adaptation import adapt
     from debye.repairing.repair import repair
+    from debye.storage.runs import StoredRun, accept_run, prune, runs
+    from debye.storage.writing import store_records
     from debye.structuring.structure import structure
     from debye.unaided.classes import classify
     from debye.unaided.discovery import discover
@@ -47,20 +54,32 @@ __all__ = [
     "OutputError",
     "Page",
     "PageError",
+    "QueryError",
     "Repair",
     "Report",
+    "StoreError",
+    "StoredRun",
     "Summary",
     "Wrapper",
     "WrapperError",
+    "accept_run",
     "adapt",
+    "changes",
     "check",
     "classify",
     "discover",
     "extract_to_file",
+    "extract_to_store",
     "learn",
     "load",
+    "matches",
+    "prune",
+    "query",
     "read_records",
     "repair",
+    "runs",
+    "skeleton",
+    "store_records",
     "structure",
     "to_pandas",
     "to_polars",
@@ -75,17 +94,27 @@ _HOMES = {
     "Page": "pages.page",
     "Repair": "model.repairs",
     "Report": "checking.findings",
+    "StoredRun": "storage.runs",
     "Summary": "pipeline.summary",
     "Wrapper": "wrapper.wrapper",
+    "accept_run": "storage.runs",
     "adapt": "repairing.adaptation",
+    "changes": "querying.changes",
     "check": "checking.check",
     "classify": "unaided.classes",
     "discover": "unaided.discovery",
     "extract_to_file": "pipeline.to_file",
+    "extract_to_store": "pipeline.to_store",
     "learn": "learning.by_example",
     "load": "wrapper.wrapper",
+    "matches": "querying.query",
+    "prune": "storage.runs",
+    "query": "querying.query",
     "read_records": "formats.input",
     "repair": "repairing.repair",
+    "runs": "storage.runs",
+    "skeleton": "querying.query",
+    "store_records": "storage.writing",
     "structure": "structuring.structure",
     "to_pandas": "formats.frames",
     "to_polars": "formats.frames",

@@ -1,13 +1,23 @@
 """debye extract"""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Option
 
 import debye
-from debye.cli.options import BaseUrlOption, LocaleOption, PagesArgument, TypesOption, WrapperArgument, parse_types
+from debye.cli.options import (
+    BaseUrlOption,
+    FormatOption,
+    KeyOption,
+    LocaleOption,
+    OutputOption,
+    PagesArgument,
+    TableOption,
+    TypesOption,
+    WrapperArgument,
+    parse_types,
+)
 from debye.cli.progress import progress_bar
 from debye.cli.terminal import CLOSED_PIPE, NEEDS_A_LOOK, discard_output, tell
 
@@ -15,13 +25,14 @@ from debye.cli.terminal import CLOSED_PIPE, NEEDS_A_LOOK, discard_output, tell
 def extract(
     wrapper: WrapperArgument,
     pages: PagesArgument,
-    output: Annotated[
-        Path | None, Option("--output", "-o", metavar="FILE", help="Its ending picks the format.")
+    output: OutputOption = None,
+    format_name: FormatOption = None,
+    store: Annotated[
+        str | None, Option("--store", metavar="STORE", help="Write to this SQLite file or postgresql:// address.")
     ] = None,
-    format_name: Annotated[
-        str | None,
-        Option("--format", metavar="NAME", help="jsonl (the default), json, csv, tsv, xlsx, parquet, xml or html."),
-    ] = None,
+    table: TableOption = None,
+    key: KeyOption = None,
+    replace: Annotated[bool, Option("--replace", help="In a store, let only this run's pages be current.")] = False,
     page_columns: Annotated[bool, Option("--page-columns", help="Add the columns _page and _url.")] = False,
     places: Annotated[bool, Option("--places", help="Give each value with its place in the source.")] = False,
     flag_outliers: Annotated[
@@ -35,7 +46,7 @@ def extract(
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler there.")] = None,
     parts: Annotated[str | None, Option(metavar="FOLDER", help="Where a cluster's workers write.")] = None,
 ) -> None:
-    """Extract the records of pages with a wrapper, as JSON Lines on standard output or into a file.
+    """Extract the records of pages with a wrapper, as JSON Lines on standard output, into a file or into a store.
 
     Example: debye extract books.json pages/ -o books.csv
     """
@@ -43,26 +54,29 @@ def extract(
         raise typer.BadParameter(f"the records would overwrite the wrapper {wrapper}. Give -o another name.")
     if (parts and not cluster) or (cluster and jobs != 1):
         raise typer.BadParameter("--parts goes with --cluster, and --jobs without it.")
+    if store and (output or format_name or places or page_columns):
+        raise typer.BadParameter("a store keeps each record's page, and no places. Export from it with `debye query`.")
+    if not store and (table or key or replace):
+        raise typer.BadParameter("--table, --key and --replace go with --store.")
     typed = debye.load(wrapper).with_types(parse_types(types), locale=locale, base_url=base_url)
     try:
-        with progress_bar(pages, output is not None) as progress:
-            summary = debye.extract_to_file(
-                typed,
-                pages,
-                output,
-                format=format_name,
-                places=places,
-                page_columns=page_columns,
-                flag_outliers=flag_outliers,
-                strict=strict,
-                jobs=jobs,
-                cluster=cluster,
-                parts=parts,
-                report=tell,
-                progress=progress,
-            )
+        with progress_bar(pages, bool(output or store)) as progress:
+            shared: dict[str, Any] = {"flag_outliers": flag_outliers, "strict": strict, "report": tell}
+            shared |= {"jobs": jobs, "cluster": cluster, "parts": parts, "progress": progress}
+            if store:
+                name = table or wrapper.name.partition(".")[0]
+                summary = debye.extract_to_store(
+                    typed, pages, store, table=name, key=key or (), replace=replace, **shared
+                )
+            else:
+                summary = debye.extract_to_file(
+                    typed, pages, output, format=format_name, places=places, page_columns=page_columns, **shared
+                )
     except BrokenPipeError:
         discard_output()
         raise typer.Exit(CLOSED_PIPE) from None
     tell(str(summary))
+    if summary.run:
+        held = f", but held: the current records are as before. `debye runs STORE --accept {summary.run}` takes it"
+        tell(f"Stored as run {summary.run}{held * summary.is_held}.")
     raise typer.Exit(NEEDS_A_LOOK if summary.skipped or summary.findings else 0)

@@ -14,7 +14,9 @@ from debye.cli.options import (
     LocaleOption,
     PagesArgument,
     SaveOption,
+    TableOption,
     TypesOption,
+    known_records,
     parse_types,
 )
 from debye.cli.reporting import make_wrapper
@@ -36,6 +38,7 @@ def learn(
         Path | None, Option("--from", metavar="WRAPPER", help="Add to what this wrapper was taught.")
     ] = None,
     known: KnownOption = None,
+    table: TableOption = None,
     types: TypesOption = None,
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
@@ -53,7 +56,9 @@ def learn(
 
     def learner(read: Iterator["debye.Page"]) -> "debye.Wrapper":
         if known:
-            return debye.adapt(read, known).with_types(parse_types(types), locale=locale, base_url=base_url)
+            return debye.adapt(read, known_records(known, table)).with_types(
+                parse_types(types), locale=locale, base_url=base_url
+            )
         return debye.learn(
             read,
             [*(read_examples(examples) if examples else ()), *from_pairs(example or ())],

@@ -12,7 +12,9 @@ from debye.cli.classify import classify
 from debye.cli.discover import discover
 from debye.cli.extract import extract
 from debye.cli.learn import learn
+from debye.cli.query import matches, query
 from debye.cli.repair import repair
+from debye.cli.runs import changes, prune, runs
 from debye.cli.show import show
 from debye.cli.structure import structure
 from debye.cli.terminal import discard_output, tell
@@ -20,7 +22,23 @@ from debye.cli.tidy import drop, rename
 from debye.model.errors import Error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (learn, structure, discover, extract, check, repair, show, rename, drop, classify):
+for command in (
+    learn,
+    structure,
+    discover,
+    extract,
+    check,
+    repair,
+    show,
+    rename,
+    drop,
+    classify,
+    query,
+    changes,
+    runs,
+    prune,
+    matches,
+):
     app.command()(command)
 
 

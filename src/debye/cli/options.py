@@ -1,9 +1,12 @@
 """The arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
+
+if TYPE_CHECKING:
+    from debye.model.records import Record
 
 PagesArgument = Annotated[
     list[str], Argument(metavar="PAGES...", help="Files, folders, globs, archives, addresses, or - for standard input.")
@@ -11,8 +14,15 @@ PagesArgument = Annotated[
 WrapperArgument = Annotated[Path, Argument(metavar="WRAPPER", help="A wrapper file.")]
 SaveOption = Annotated[Path | None, Option("--output", "-o", metavar="WRAPPER", help="Where to save the wrapper.")]
 KnownOption = Annotated[
-    str | None, Option("--known", metavar="FILE", help="Records extracted earlier, in any format that debye writes.")
+    str | None, Option("--known", metavar="FILE", help="Records extracted earlier: a file, or a store.")
 ]
+OutputOption = Annotated[Path | None, Option("--output", "-o", metavar="FILE", help="Its ending picks the format.")]
+FormatOption = Annotated[
+    str | None,
+    Option("--format", metavar="NAME", help="jsonl (the default), json, csv, tsv, xlsx, parquet, xml or html."),
+]
+TableOption = Annotated[str | None, Option("--table", metavar="NAME", help="Which table of a store.")]
+KeyOption = Annotated[list[str] | None, Option("--key", metavar="COLUMNS", help="The columns that tell records apart.")]
 TypesOption = Annotated[
     list[str] | None, Option("--type", metavar="COLUMN=TYPE", help="integer, decimal, price, date, url or text.")
 ]
@@ -22,6 +32,15 @@ LocaleOption = Annotated[
 BaseUrlOption = Annotated[
     str | None, Option("--base-url", metavar="URL", help="The address of pages whose own is unknown.")
 ]
+
+
+def known_records(known: str, table: str | None) -> "str | list[Record]":
+    if table is None:
+        return known
+    from debye.querying.query import last_records
+    from debye.repairing.known import MOST_RECORDS
+
+    return last_records(known, table, MOST_RECORDS)
 
 
 def parse_types(pairs: list[str] | None) -> dict[str, str]:

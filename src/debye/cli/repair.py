@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 import debye
-from debye.cli.options import KnownOption, PagesArgument, SaveOption, WrapperArgument
+from debye.cli.options import KnownOption, PagesArgument, SaveOption, TableOption, WrapperArgument, known_records
 from debye.cli.reporting import needs_review
 from debye.cli.terminal import NEEDS_A_LOOK, printable, tell
 
@@ -16,6 +16,7 @@ def repair(
     wrapper: WrapperArgument,
     pages: PagesArgument,
     known: KnownOption = None,
+    table: TableOption = None,
     output: SaveOption = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Save over the old wrapper.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the account of the columns as JSON.")] = False,
@@ -37,7 +38,7 @@ def repair(
         raise typer.BadParameter(f"the wrapper would overwrite {output}. Give -o another name.")
     target = wrapper if overwrite else output
     reading = Run(tell, target)
-    repaired = debye.repair(debye.load(wrapper), reading.read(pages), known or ())
+    repaired = debye.repair(debye.load(wrapper), reading.read(pages), known_records(known, table) if known else ())
     if target:
         repaired.save(target)
     if as_json:

@@ -29,6 +29,14 @@ class ColumnError(Error):
     """A column cannot have the type or the name that it is given."""
 
 
+class StoreError(Error):
+    """A store cannot be opened, read or written."""
+
+
+class QueryError(Error):
+    """A query or a view asks for something that cannot be answered."""
+
+
 class DriftError(Error):
     """The site has changed, and a strict run stopped for it."""
 

@@ -8,7 +8,6 @@ from debye.checking.drift import Watch
 from debye.checking.findings import Finding
 from debye.formats.files import FilePath
 from debye.model.errors import DriftError, OutputError, PageError
-from debye.model.records import Batch
 from debye.pages.locations import Pages, Source, find_sources
 from debye.pages.page import Page
 from debye.pages.reading import open_source
@@ -53,7 +52,7 @@ class Run:
     def watched(self, results: Iterable[Result], watch: Watch, strict: bool) -> Iterator[Result]:
         def tell(findings: list[Finding]) -> None:
             if findings and strict:
-                raise DriftError(f"The site has changed, so nothing was written. {' '.join(map(str, findings))}")
+                raise DriftError(f"The site has changed, so no records were taken. {' '.join(map(str, findings))}")
             for finding in findings:
                 self._report(f"Changed: {finding}")
 
@@ -64,7 +63,7 @@ class Run:
         tell(watch.finish())
         self.summary.findings = watch.findings
 
-    def batches(self, results: Iterable[Result]) -> Iterator[Batch]:
+    def counted(self, results: Iterable[Result]) -> Iterator[Outcome]:
         summary = self.summary
         for outcome in self._without_errors(results):
             summary.pages += 1
@@ -77,7 +76,7 @@ class Run:
                 summary.unconverted[failure.column] = summary.unconverted.get(failure.column, 0) + 1
                 if summary.unconverted[failure.column] <= _FAILURES_SHOWN:
                     self._report(f"Not converted on {outcome.page}: {failure}.")
-            yield Batch(outcome.url or outcome.page, outcome.records)
+            yield outcome
 
     def _without_errors(self, items: Iterable[Item | PageError]) -> Iterator[Item]:
         """It is an error if no page at all can be read, so until one is, the latest error is held back."""

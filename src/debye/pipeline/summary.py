@@ -11,6 +11,7 @@ class Summary:
     """`dropped` counts records by the mandatory column that they lacked, and `unconverted` values by their column.
 
     `findings` say how the site has changed. `flagged` counts the records with outliers, if flags were asked for.
+    In a store, `run` is the run's number, and `is_held` says that it did not become current.
     """
 
     pages: int = 0
@@ -21,6 +22,8 @@ class Summary:
     unconverted: dict[str, int] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
     flagged: int = 0
+    run: int | None = None
+    is_held: bool = False
 
     def __str__(self) -> str:
         parts = [f"{counted(self.records, 'record')} from {counted(self.pages, 'page')}"]

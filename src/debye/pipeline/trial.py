@@ -27,6 +27,6 @@ class Trial:
     def run(self, wrapper: Wrapper, report: Report) -> tuple[list[Record], str]:
         """The records, and a summary of them."""
         run = Run(report)
-        batches = run.batches(results_of(self._pages, Extractor(contents_of(wrapper))))
-        records = [record for batch in batches for record in batch.records]
+        outcomes = run.counted(results_of(self._pages, Extractor(contents_of(wrapper))))
+        records = [record for outcome in outcomes for record in outcome.records]
         return records, f"{run.summary}{' The preview stops there.' * self._has_more}"

@@ -13,10 +13,11 @@ from debye.learning.meanings import figures_in, meanings
 from debye.learning.replay import value_at
 from debye.learning.respelling import Speller
 from debye.model.records import Loose, Record, is_table, paths_and_texts
+from debye.storage.locations import is_store
 from debye.unaided.exemplars import exemplars
 
 MOST_BYTES = 100_000_000
-_MOST_RECORDS = 5_000
+MOST_RECORDS = 5_000
 _WORD = re.compile(r"\w+")
 _TELLING_LENGTH = 6
 _MOST_NAMESAKES = 3
@@ -27,10 +28,14 @@ Row = dict[str, list[str]]
 
 
 def read_known(given: object) -> list[Record]:
-    """The last are the latest."""
+    """The last are the latest. Of a store, the current records count."""
+    if isinstance(given, str | os.PathLike) and is_store(given):
+        from debye.querying.query import last_records
+
+        given = last_records(given, None, MOST_RECORDS)
     if not isinstance(given, str | os.PathLike | Mapping | list | tuple) and hasattr(given, "__iter__"):
         given = list(given)
-    return read_examples(given, "known record", MOST_BYTES)[-_MOST_RECORDS:]
+    return read_examples(given, "known record", MOST_BYTES)[-MOST_RECORDS:]
 
 
 def rows_at(records: Sequence[Record], table: tuple[str, ...]) -> list[Record]:

@@ -8,6 +8,7 @@ from debye.wrapper.profile import Profile
 
 _TYPICAL = 0.6
 _PASSABLE = 0.42
+_FAINT = 0.3
 
 
 class Verdict(NamedTuple):
@@ -24,7 +25,9 @@ def verdict_on(evidence: Evidence, profile: Profile | None, is_intact: bool) -> 
     # Every price may have changed, so a label or the old rule can outweigh the known records. Nothing else can.
     is_denied = evidence.compared >= 2 and evidence.agreement < 0.15
     if look < (_TYPICAL if is_denied else _PASSABLE):
-        return None
+        # In a new template the form may be new too. In the old one, this is what follows a label that lost its value.
+        is_reworded = evidence.labelling == 1 and look >= _FAINT and not is_intact
+        return Verdict("low", "it has the same label, but its values look different") if is_reworded else None
     sureness = "high" if look >= _TYPICAL and not is_denied else "medium"
     if evidence.labelling >= 0.8:
         return Verdict(sureness, "it has the same label")

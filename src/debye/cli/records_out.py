@@ -1,0 +1,48 @@
+"""Writing the records that a command has found."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
+
+if TYPE_CHECKING:
+    from debye.model.layout import Layout
+    from debye.model.records import Record
+
+_BATCH = 1_000
+
+
+def write_out(
+    records: Iterable["Record"],
+    layout: "Layout | None",
+    output: Path | None,
+    format_name: str | None,
+    inputs: Sequence[str | Path | None],
+) -> None:
+    """With no layout, the records are a list."""
+    from debye.formats.output import format_of, write_batches
+    from debye.model.layout import layout_of
+    from debye.model.records import Batch
+    from debye.model.wording import counted
+    from debye.storage.locations import is_store
+
+    if output and (is_store(output) or any(own and Path(own).resolve() == output.resolve() for own in inputs)):
+        raise typer.BadParameter(f"the records would overwrite {output}. Give -o another name.")
+    layout, pending, count = layout_of(records) if layout is None else layout, iter(records), 0
+
+    def batches() -> Iterator[Batch]:
+        nonlocal count
+        while batch := list(islice(pending, _BATCH)):
+            count += len(batch)
+            yield Batch("", batch)
+
+    try:
+        write_batches(batches(), layout, output, format_of(output, format_name))
+    except BrokenPipeError:
+        discard_output()
+        raise typer.Exit(CLOSED_PIPE) from None
+    tell(f"{counted(count, 'record')}.")

@@ -1,0 +1,57 @@
+"""A whole job whose records go to a store, as one run."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from itertools import chain, islice
+
+from debye.formats.files import FilePath
+from debye.model.errors import DriftError
+from debye.pages.locations import Pages
+from debye.pipeline.job import LOG, Progress, Workers, extractor_for, outcomes
+from debye.pipeline.run import Report, Run
+from debye.pipeline.summary import Summary
+from debye.storage.database import connect
+from debye.storage.writing import RunWriter, StoredPage
+from debye.wrapper import file
+from debye.wrapper.wrapper import Wrapper, contents_of
+
+
+def extract_to_store(
+    wrapper: Wrapper,
+    pages: Pages,
+    store: FilePath,
+    *,
+    table: str = "records",
+    key: str | Sequence[str] = (),
+    replace: bool = False,
+    flag_outliers: bool = False,
+    strict: bool = False,
+    jobs: int = 1,
+    cluster: str | None = None,
+    parts: FilePath | None = None,
+    report: Report = LOG.warning,
+    progress: Progress = None,
+) -> Summary:
+    """What `debye extract --store` does. `store` is a SQLite file or a PostgreSQL address.
+
+    The run's pages become current when it ends and passes its check; with `replace`, no others stay so. `key` names
+    the columns by which `changes` knows a record.
+    """
+    extractor, run = extractor_for(wrapper, None, False, flag_outliers, strict), Run(report)
+    with closing(outcomes(run, pages, extractor, Workers(jobs, cluster, parts), strict, report, progress)) as found:
+        # A call with no readable page leaves no trace.
+        first = list(islice(found, 1))
+        with connect(store, create=True) as database:
+            writer = RunWriter(database, table, extractor.layout, key, file.encode(contents_of(wrapper)), replace)
+            try:
+                writer.write(StoredPage(outcome.page, outcome.url, outcome.records) for outcome in chain(first, found))
+            except DriftError as error:
+                writer.finish([error])
+                raise
+            # The records of a page that could not be read must not pass for removed.
+            gaps = (
+                ["Some pages were skipped, and the run was to replace all."] if replace and run.summary.skipped else []
+            )
+            writer.finish([*run.summary.findings, *gaps])
+    run.summary.run, run.summary.is_held = writer.run, bool(run.summary.findings or gaps)
+    return run.summary

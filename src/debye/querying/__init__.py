@@ -1,0 +1,1 @@
+"""Queries on stores, files and views, and the changes between runs."""

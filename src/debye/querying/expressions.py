@@ -1,0 +1,117 @@
+"""SQL for comparing, ordering and adding up a column's values. Every value is a bound parameter."""
+
+import operator
+from contextlib import suppress
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sql
+
+from debye.model.errors import QueryError
+from debye.querying.question import Literal, Test
+from debye.storage.catalog import Field
+from debye.storage.numbers import NOT_OF_A_NUMBER, NUMBER, for_sqlite, number_in
+
+Expression = sql.ColumnElement[Any]
+_COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
+
+
+class Dialect:
+    def __init__(self, is_sqlite: bool) -> None:
+        self.is_sqlite = is_sqlite
+
+    def number(self, row: sql.FromClause, fields: list[Field]) -> Expression:
+        """The value of a column as a number, if it is one or is written as one."""
+        found = [
+            row.c[f.name] if f.kind != "text" else self._number_in(row.c[f.name]) for f in fields if f.kind != "date"
+        ]
+        return (
+            sql.type_coerce(_first(found), sql.Numeric(asdecimal=False))
+            if self.is_sqlite
+            else sql.cast(_first(found), sql.Numeric())
+        )
+
+    def text(self, row: sql.FromClause, fields: list[Field]) -> Expression:
+        """A date is its ISO text, which sorts as it does. Texts are ordered by their characters' codes."""
+        found = [
+            row.c[f.name] if f.kind == "text" else self._iso(row.c[f.name])
+            for f in fields
+            if f.kind in ("text", "date")
+        ]
+        text = sql.cast(_first(found), sql.Text())
+        return text if self.is_sqlite else text.collate("C")
+
+    def sum(self, values: Expression) -> Expression:
+        return sql.func.debye_sum(values) if self.is_sqlite else sql.func.sum(values)
+
+    def passes(self, test: Test, row: sql.FromClause, fields: list[Field]) -> Expression:
+        """Never null, so that it can be negated. An absent value passes no comparison."""
+        if test.operator in ("contains", "starts"):
+            lower = sql.func.debye_lower if self.is_sqlite else sql.func.lower
+            find = sql.func.instr if self.is_sqlite else sql.func.strpos
+            text = sql.cast(
+                _first(
+                    [
+                        self._iso(row.c[f.name]) if f.kind == "date" else sql.cast(row.c[f.name], sql.Text())
+                        for f in fields
+                    ]
+                ),
+                sql.Text(),
+            )
+            place = find(lower(text), lower(_text(test.values[0])))
+            result = place > 0 if test.operator == "contains" else place == 1
+        elif test.operator in ("in", "!="):
+            result = sql.or_(*(self._compared("=", value, test, row, fields) for value in test.values))
+            result = result if test.operator == "in" else sql.and_(is_filled(row, fields), ~result)
+        else:
+            result = self._compared(test.operator, test.values[0], test, row, fields)
+        return _or_false(result)
+
+    def _compared(self, sign: str, value: Literal, test: Test, row: sql.FromClause, fields: list[Field]) -> Expression:
+        compare, kinds = _COMPARISONS[sign], {field.kind for field in fields}
+        number = None if value.is_quoted and "text" in kinds else number_in(value.text)
+        if kinds == {"date"} and not _is_iso_date(value.text):
+            raise QueryError(f"{test.column} holds dates, and {value.text!r} is none. Write it as 2024-03-05.")
+        if number is None and kinds.isdisjoint(("text", "date")):
+            raise QueryError(f"{test.column} holds numbers, and {value.text!r} is none. Write it as 1299.50.")
+        options = [] if number is None else [compare(self.number(row, fields), self._bound(number))]
+        if number is None or sign == "=":
+            options.append(compare(self.text(row, fields), _text(value)))
+        return _or_false(sql.or_(*options))
+
+    def _bound(self, number: Decimal) -> Expression:
+        return sql.literal(for_sqlite(number) if self.is_sqlite else number)
+
+    def _iso(self, day: Expression) -> Expression:
+        return sql.type_coerce(day, sql.Text()) if self.is_sqlite else sql.func.to_char(day, "YYYY-MM-DD")
+
+    def _number_in(self, text: Expression) -> Expression:
+        if self.is_sqlite:
+            return sql.func.debye_number(text)
+        digits = sql.func.regexp_replace(text, NOT_OF_A_NUMBER, "", "g")
+        return sql.case(
+            (sql.and_(text.regexp_match(NUMBER), ~text.regexp_match("-.*-")), sql.cast(digits, sql.Numeric()))
+        )
+
+
+def is_filled(row: sql.FromClause, fields: list[Field]) -> Expression:
+    return sql.or_(*(row.c[field.name].is_not(None) for field in fields)) if fields else sql.true()
+
+
+def _first(values: list[Expression]) -> Expression:
+    return sql.func.coalesce(*values) if len(values) > 1 else values[0] if values else sql.null()
+
+
+def _or_false(condition: Expression) -> Expression:
+    return sql.func.coalesce(condition, sql.false(), type_=sql.Boolean())
+
+
+def _text(value: Literal) -> Expression:
+    return sql.literal(value.text.replace("\0", "\ufffd").encode(errors="replace").decode(), sql.Text())
+
+
+def _is_iso_date(text: str) -> bool:
+    with suppress(ValueError):
+        return date.fromisoformat(text).isoformat() == text
+    return False

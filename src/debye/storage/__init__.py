@@ -1,0 +1,1 @@
+"""Nested records in a SQL database: its tables, writing to them, and its runs."""
