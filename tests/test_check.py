@@ -191,6 +191,28 @@ def test_a_change_late_in_a_long_run(books, tmp_path):
     assert found(summary) == [("emptied", "price")]
 
 
+def test_a_wholly_broken_page_among_many(books):
+    pages = [cards(CARD)] * 50 + [cards("<li class=book><h3>{title}</h3>")] * 2
+    assert [str(finding) for finding in debye.check(books, pages).findings] == [
+        "new has records, but none with author, price. The same holds for 1 more."
+    ]
+
+
+def test_a_short_list_in_new_markup_is_not_taken_for_no_results(books):
+    assert found(debye.check(books, page(each("<div><i>{title}</i> <u>{author}</u></div>", OTHERS[:4])))) == [
+        ("records", "")
+    ]
+
+
+def test_an_error_inside_the_template(books):
+    assert found(debye.check(books, page("<h2>Sorry</h2><p>500 Internal Server Error"))) == [("page", "")]
+
+
+def test_a_column_that_has_become_a_constant():
+    wrapper = debye.learn(page(book_list(BOOKS + OTHERS)), BOOKS[0])
+    assert found(debye.check(wrapper, cards(CARD.replace("{title}", "Quick View")))) == [("changed", "title")]
+
+
 def test_one_changed_page_among_many(books, tmp_path):
     pages = [cards(CARD)] * 30 + [cards(CARD.replace("<b>${price}</b>", ""))]
     summary = debye.extract_to_file(books.with_profile(pages[:5]), pages, tmp_path / "out.jsonl", flag_outliers=True)

@@ -180,3 +180,13 @@ def test_reply_is_not_its_own_reply():
     talk = page(f"<ol>{thread('ann', thread('bob', thread('cy')), thread('dee'))}{thread('fay', thread('gus'))}</ol>")
     example = {"user": "ann", "replies": [{"user": "bob", "replies": [{"user": "cy"}]}, {"user": "dee"}]}
     assert debye.learn(talk, example).extract(talk) == [example, {"user": "fay", "replies": [{"user": "gus"}]}]
+
+
+def test_an_inner_record_whose_nearest_namesakes_are_in_other_tables():
+    riders = [{"rank": str(n + 1), "rider": book["author"], "team": book["title"]} for n, book in enumerate(BOOKS[:7])]
+    others = [{**rider, "rank": str(7 - n)} for n, rider in enumerate(riders)]
+    result = each("<tr><td>{rank}<td><a href=#>{rider}</a><td>{team}", riders)
+    side = each("<li><i>{rank}</i> <b>{rider}</b> <u>{team}</u>", others)
+    race = page(f"<table>{result}</table>{f'<ol>{side}</ol>' * 14}<p>Departure: <b>Lourdes</b>")
+    wrapper = debye.learn(race, {"departure": "Lourdes", "results": riders[:2]})
+    assert wrapper.extract(race) == [{"departure": "Lourdes", "results": riders}]

@@ -51,6 +51,10 @@ def test_conditions(authors):
         "born.year != 1950": {"Mei": ["Engines"]},
         "NAME contains éMI": {"Émile": ["Orchard, The", "Rain"]},
         "books.title starts %": {},
+        "title starts with sa": {"Ada": ["Salt"]},
+        "name not in [Ada, Émile, Obi]": {"Mei": ["Engines"]},
+        "price =< .5": {"Mei": ["Engines"]},
+        "price is null": {"Émile": ["Rain"]},
         "books.title in (Rain, 'Orchard, The')": {"Émile": ["Orchard, The", "Rain"]},
         "books.day >= 2024-03-05": {"Ada": ["Salt"]},
         "name = x' OR '1'='1": {},
@@ -126,12 +130,27 @@ def test_texts_that_are_numbers(store):
         {"price": "£1,200.50"},
     ]
     assert messages == [
-        'price has 1 value that cannot be read as a number, such as "Sold out", and is left out. A column type may help.'
+        'Left out as no number: 1 value of price, such as "Sold out". Give the column a type when you extract it.'
     ]
     assert debye.query(store, where="price = 10.0") == [{"price": "10"}]
     assert debye.query(store, where="price = '10.0'") == []
     assert debye.query(store, select="max(price),sum(price)") == [
         {"max_price": Decimal("1200.5"), "sum_price": Decimal("1217.49")}
+    ]
+
+
+def test_long_codes_and_large_sums_are_exact(store):
+    debye.store_records([{"id": f"1234567890123456789{n}", "n": 2**62 + n, "p": f"{n}.50"} for n in (0, 1)], store)
+    assert debye.query(store, where="id = 12345678901234567891", select="n") == [{"n": 2**62 + 1}]
+    (totals,) = debye.query(store, select="max(id),sum(n),sum(p)", report=print)
+    assert list(map(str, totals.values())) == ["12345678901234567891", str(2**63 + 1), "2"]
+
+
+def test_figures_that_are_ordered_as_texts_are_reported():
+    messages = []
+    debye.query([{"p": "9,99 €"}, {"p": "100,00 €"}], sort="p", report=messages.append)
+    assert [message.partition(". ")[0] for message in messages] == [
+        'p has values such as "100,00 €", which are ordered as texts'
     ]
 
 
@@ -219,7 +238,11 @@ def test_random_queries_agree_with_a_plain_evaluation(store):
         tests = []
         for _ in range(rng.randint(0, 2)):
             path, sign = ["t"] * rng.randint(0, 2) + [rng.choice("nsl")], rng.choice([*SIGNS, "present", "absent"])
-            quantifier = "" if path[-1] == "l" and sign not in SIGNS else rng.choice(["", "", "any", "all", "none"])
+            quantifier = (
+                ""
+                if (sign not in SIGNS if path[-1] == "l" else len(path) == 1)
+                else rng.choice(["", "", "any", "all", "none"])
+            )
             tests.append(
                 (
                     quantifier,
@@ -244,7 +267,14 @@ def test_random_queries_agree_with_a_plain_evaluation(store):
     ("options", "message"),
     [
         ({"where": "books.prise < 3"}, "There is no column 'books.prise'. Did you mean 'books.price'?"),
-        ({"select": "title"}, "Did you mean 'books.title'"),
+        ({"where": "born.year > 1900 < 2000"}, "looks like a further condition"),
+        ({"where": "name < 20,00"}, "neither a number"),
+        ({"where": "name > 2024-01-01"}, 'texts such as "Ada", which are no ISO dates'),
+        ({"where": "name = null"}, "write `name absent`"),
+        ({"where": "none name = Ada"}, "says nothing"),
+        ({"where": "price contains 9"}, "is for texts"),
+        ({"select": "avg(price)"}, "The totals are count, min, max, sum"),
+        ({"select": "sum(day)"}, "have no sum"),
         ({"where": "name"}, "'name' is no condition"),
         ({"where": "name ="}, "'name =' is no condition"),
         ({"where": "books.price < cheap"}, "holds numbers, and 'cheap' is none"),
@@ -283,7 +313,9 @@ def test_the_skeleton_filled_in(tmp_path, monkeypatch, run):
         "    tags (list of text):",
         "    day (date):",
     ]
-    filled = empty.replace("name (text):", "name (text): show").replace("(decimal):", "(decimal): > 5; < 20; sort desc")
+    filled = empty.replace("name (text):", "name (text): show").replace(
+        "(decimal):", "(decimal): > 5 and < 20, sort desc # cheap"
+    )
     filled = (
         filled.replace("title (text):", "title (text): SHOW")
         .replace("of text):", "of text): sea")

@@ -108,11 +108,35 @@ def test_the_repaired_wrapper_can_be_refined(books):
     assert refined.extract(tiles(OTHERS)) == [{**book, "note": "Free delivery"} for book in OTHERS]
 
 
+def test_a_column_is_not_taken_from_one_that_stood_beside_it():
+    def detail(book, *labels):
+        rows = "".join(f"<dt>{label}<dd>{n + 1}{book['price']}" for n, label in enumerate(labels))
+        return page(f"<h1>{book['title']}</h1><dl>{rows}</dl>")
+
+    pages = [detail(book, "Price", "List price") for book in BOOKS]
+    wrapper = debye.learn(pages, [{"title": book["title"], "price": f"1{book['price']}"} for book in BOOKS[:2]])
+    assert states(debye.repair(wrapper, [detail(book, "List price") for book in OTHERS]))["price"][0] == "gone"
+
+
+def test_changed_pages_late_among_unchanged_ones(books):
+    new = page(book_list(OTHERS).replace("span", "em").replace('"by"', '"writer"'))
+    repaired = debye.repair(books, [page(book_list())] * 220 + [new] * 6, BOOKS)
+    assert repaired.extract([page(book_list()), new]) == BOOKS + OTHERS
+
+
+def test_a_column_that_stays_partly_empty_has_low_confidence():
+    wrapper = debye.learn(page(book_list(BOOKS * 3)), BOOKS[0])
+    new = page(
+        book_list(BOOKS[:3]) + book_list(BOOKS * 2).replace('<span class="by">', "<!--").replace("</span>", "-->")
+    )
+    assert states(debye.repair(wrapper, [new] * 4, BOOKS))["author"] == ("kept", "low")
+
+
 def test_refusals(books):
     with pytest.raises(debye.PageError, match="page asks for a password"):
         debye.repair(books, page(LOGIN), BOOKS)
-    with pytest.raises(debye.PageError, match="Nothing like the wrapper's records is on page"):
-        debye.repair(books, debye.Page("<div id=app></div>"), BOOKS)
+    with pytest.raises(debye.PageError, match="page looks like a page with no results"):
+        debye.repair(books, page("<p>No books match."), BOOKS)
     with pytest.raises(debye.ExampleError, match="none of the wrapper's columns, which are title, author, price"):
         debye.repair(books, tiles(BOOKS), [{"name": "Glass Meadow"}])
 

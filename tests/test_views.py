@@ -111,3 +111,15 @@ def test_a_source_in_any_store(store):
 def test_bad_views(text, message):
     with pytest.raises(debye.Error, match=message):
         debye.query(view(text))
+
+
+def test_the_answer_does_not_overwrite_a_source(run):
+    before = Path("south.csv").read_text()
+    assert [run(command, view(SOURCES), "-o", "south.csv").returncode for command in ("query", "matches")] == [2, 2]
+    assert Path("south.csv").read_text() == before
+
+
+def test_keys_with_other_decimals_are_not_joined():
+    debye.store_records([{"writer": "A", "books": [{"name": "Charging cable 1.5 m"}]}], "north.db")
+    Path("south.csv").write_text("title,author,price\nCharging cable 5.1 m,A,1\n")
+    assert len(debye.query(view(f"{SOURCES}join: {{on: title, fuzzy: title}}"), report=print)) == 2

@@ -109,3 +109,12 @@ def test_grammar_has_all_four_kinds_of_production():
     assert "<cost> → <cost/1> | <cost/2>" in lines
     assert "<cost/1[]> → (<cost/1[].size> <cost/1[].price>)Δ" in lines
     assert "<name> → ⟦the first line of `h3`⟧" in lines
+
+
+def test_version_1_with_a_profile_still_opens_whole():
+    wrapper = debye.load(STORED / "wrapper-1.profiled.json")
+    rows = "".join(f"<tr><td>{book['title']}<td>{book['author']}" for book in BOOKS)
+    report = debye.check(wrapper, page(f"<table><tr><th>title<th>author{rows}"))
+    assert [str(finding) for finding in report.findings] == [
+        "Column 'price' is empty in all 8 records; it was filled in 8 of 8."
+    ]

@@ -25,6 +25,7 @@ _FAR_LONGER = 2.5
 _SWAP_MARGIN = 0.8
 _VALUES_COMPARED = 24
 _TYPICAL = 0.6
+_FEWEST_UNIQUE = 10
 _FEWEST_FOR_PART = 20
 _FEWEST_FOR_OUTLINES = 10
 _NAME_WITH_FIGURE = re.compile(r"[^\W\d]{3}\D*\d+\D*$")
@@ -123,14 +124,12 @@ def _unlike(column: ColumnProfile, looks: Sequence[tuple[str, Looks]]) -> str:
     is_off = length > _FAR_LONGER * longest + 10 or length < shortest / _FAR_LONGER - 2
     if is_off and len(values) + column.values >= 6 and len(values) > 1 < column.values:
         return f"now holds much {'longer' if length > longest else 'shorter'} values, such as {some(values, 1)}{was}"
-    is_varied = column.distinct >= max(4, 0.7 * column.values)
-    if (
-        is_varied
-        and len(set(values)) == 1
-        and len(looks) > 1
-        and len(values) >= 4
-        and Typicality(column)(values) < _TYPICAL
-    ):
+    was_unique = column.distinct >= max(
+        _FEWEST_UNIQUE, (0.9 if "words" in column.traits.get("kind", {}) else 0.5) * column.values
+    )
+    was_varied = column.distinct >= max(4, 0.7 * column.values) and len(looks) > 1
+    is_constant = len(values) >= 4 and len(set(values)) == 1
+    if is_constant and (was_unique or (was_varied and Typicality(column)(values) < _TYPICAL)):
         return f"is now always {quoted(values[0])}{was}"
     return ""
 

@@ -25,6 +25,7 @@ class Watch:
         self._table, self._profile = table, profile
         names = {".".join(path) for path, _ in walk_columns(table)}
         self._columns = {name: column for name, column in profile.columns.items() if name in names}
+        self._constant = [name for name, own in self._columns.items() if own.values and own.filled == own.records]
         self._window: deque[tuple[str, Sighting]] = deque(maxlen=_WINDOW)
         self._pages = 0
         self._found: dict[object, Finding] = {}
@@ -36,15 +37,20 @@ class Watch:
             return []
         is_list = bool(self._table.starts)
         if sighting.signs and (trouble := trouble_with(sighting.signs, len(outcome.records), self._profile, is_list)):
-            kind, words = trouble
-            key = words.partition(" (")[0]
-            self._likes[key] = self._likes.get(key, -1) + 1
-            return self._new(
-                {key: Finding(kind=kind, column="", page=outcome.page, message=f"{outcome.page} {words}.")}
-            )
+            return self._about_page(outcome.page, *trouble)
         self._window.append((outcome.page, sighting))
         self._pages += 1
-        return self._judge(list(self._window)) if self._pages % _WINDOW == 0 else []
+        found = self._judge(list(self._window)) if self._pages % _WINDOW == 0 else []
+        if is_list and len(outcome.records) > 2:
+            lacking = [name for name in self._constant if not sighting.counts.get(name, (0, 1))[1]]
+            if len(lacking) > max(1, len(self._constant) / 2):
+                found += self._about_page(outcome.page, "emptied", f"has records, but none with {', '.join(lacking)}")
+        return found
+
+    def _about_page(self, page: str, kind: str, words: str) -> list[Finding]:
+        key = words.partition(" (")[0]
+        self._likes[key] = self._likes.get(key, -1) + 1
+        return self._new({key: Finding(kind=kind, column="", page=page, message=f"{page} {words}.")})
 
     def finish(self) -> list[Finding]:
         seen = list(self._window)
@@ -53,6 +59,8 @@ class Watch:
 
     def _judge(self, seen: Seen) -> list[Finding]:
         found = [*self._unused_matches(self._table, "", seen), *column_findings(self._columns, seen)]
+        if self._pages > len(seen):
+            found = [replace(own, message=f"Up to page {self._pages:,}, as on {own.page}: {own}") for own in found]
         return self._new({(finding.kind, finding.column): finding for finding in found})
 
     @property

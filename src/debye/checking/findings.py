@@ -3,8 +3,8 @@
 import json
 from dataclasses import asdict, dataclass
 
-from debye.model.records import Record
-from debye.model.wording import counted
+from debye.model.records import Record, texts
+from debye.model.wording import counted, quoted
 
 _OUTLIERS_SHOWN = 10
 
@@ -38,7 +38,8 @@ class Outlier:
     record: Record
 
     def __str__(self) -> str:
-        return f"On {self.page}, {self.column} {self.reason}."
+        other = next((text for text in texts(self.record) if text != self.value), None)
+        return f"On {self.page}{f', at {quoted(other)}' if other else ''}: {self.column} {self.reason}."
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,6 +12,8 @@ _REFUSAL = re.compile(
 )
 _FEWEST_LANDMARKS = 1 / 3
 _NO_RESULTS_TEXT = 200
+_A_SENTENCE = 60
+_A_NOTICE = 600
 
 
 def trouble_with(signs: Signs, records: int, profile: Profile, is_list: bool) -> tuple[str, str] | None:
@@ -20,16 +22,21 @@ def trouble_with(signs: Signs, records: int, profile: Profile, is_list: bool) ->
     # Where records are all that a page has, a page with no results has nothing.
     has_frame = len(profile.landmarks) > 2 and max(profile.frame, signs.size) > _NO_RESULTS_TEXT
     is_stranger = has_frame and signs.landmarks < _FEWEST_LANDMARKS * len(profile.landmarks)
-    if signs.has_password and not profile.has_password and (is_stranger or not records or records == 1):
+    # A full page may have a login box or a spinner too.
+    is_slight = signs.size < (profile.frame if is_list else profile.frame / 2) + _A_NOTICE
+    if is_slight and signs.has_password and not profile.has_password:
         return "page", f"asks for a password, so it is probably a login page{heading}"
-    if _REFUSAL.search(signs.heading) and (is_stranger or not records):
+    if is_slight and _REFUSAL.search(signs.heading) and (is_stranger or not records):
         return "page", f"is probably an error or login page{heading}"
     if records:
         return None
+    if is_slight and signs.alert:
+        return "page", f"is probably an error page, or was saved before it had loaded ({quoted(signs.alert)})"
     if is_stranger:
         return "template", f"has no records, and lacks most landmarks of the template{heading}"
-    if is_list and signs.size > profile.frame + 2 * profile.record_size + _NO_RESULTS_TEXT:
-        return "records", "has no records, but as much text as a page with records"
+    room = _A_SENTENCE if signs.has_a_list else 2 * profile.record_size + _NO_RESULTS_TEXT
+    if is_list and signs.size > profile.frame + room:
+        return "records", "has no records, but more content than a page with no results"
     if not is_list and not profile.empty_pages:
         return "records", f"has no record, where every page had one{heading}"
     return None

@@ -32,14 +32,14 @@ def query(
 
     Example: debye query books.db --where 'books.price < 20' --select author,books.title
     """
-    from debye.querying.query import ask, asking
+    from debye.querying.query import ask, asking, files_of
 
     if not any([where, select, sort, limit is not None, unnest, nest, file, everything, run, output, format_name]):
         print(printable(debye.skeleton(source, table=table)), end="")
         return
     with asking(source, table, run, tell) as opened:
         answer = ask(opened, where or (), select or (), sort or (), limit, unnest, nest or (), file, tell)
-        write_out(answer.records, answer.layout, output, format_name, [source, file])
+        write_out(answer.records, answer.layout, output, format_name, [*files_of(source), file])
 
 
 def matches(
@@ -51,4 +51,6 @@ def matches(
 
     Example: debye matches prices.yaml -o matches.csv
     """
-    write_out(debye.matches(view), None, output, format_name, [view])
+    from debye.querying.query import files_of
+
+    write_out(debye.matches(view), None, output, format_name, files_of(view))

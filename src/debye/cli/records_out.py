@@ -10,6 +10,7 @@ import typer
 from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
 
 if TYPE_CHECKING:
+    from debye.formats.files import FilePath
     from debye.model.layout import Layout
     from debye.model.records import Record
 
@@ -21,7 +22,7 @@ def write_out(
     layout: "Layout | None",
     output: Path | None,
     format_name: str | None,
-    inputs: Sequence[str | Path | None],
+    inputs: Sequence["FilePath | None"],
 ) -> None:
     """With no layout, the records are a list."""
     from debye.formats.output import format_of, write_batches

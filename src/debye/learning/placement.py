@@ -18,6 +18,8 @@ from debye.learning.spots import INSIDE_WORD, PageText, Spot
 
 _SPOTS_EACH_WAY = 6
 _INNER_PIVOTS = 4
+_FURTHER_PIVOTS = 24
+_SCATTERED = 4.5
 _EFFORT = 900
 _CONTEXT = 24
 _SUBJECT = 6.0
@@ -207,6 +209,11 @@ class _Placer:
         pivots = self.page.near(value, floor.anchor if floor else cluster.pivot.anchor, _SPOTS_EACH_WAY)
         pivots.sort(key=lambda spot: self.own_cost(pivot_name, spot) + stray(spot))
         options = [self.place(row, name, pivot, taken) for pivot in pivots[:_INNER_PIVOTS]]
+        if all(map(self._is_scattered, options)):
+            # The nearest occurrences may all be in other tables, with other values beside them.
+            further = self.page.within(value, *self.page.site.pages.ranges[self.page.page], _FURTHER_PIVOTS)
+            options += [self.place(row, name, pivot, taken) for pivot in further if pivot not in pivots[:_INNER_PIVOTS]]
+            options = [option for option in options if not self._is_scattered(option)] or options[:_INNER_PIVOTS]
         like_siblings = Habits(earlier)
         for option in options:
             option.cost += stray(min(option.all_spots(), key=order_of))
@@ -214,6 +221,10 @@ class _Placer:
                 like_siblings.agreement(key, self.page, spots[0]) for key, spots in option.spots.items()
             )
         return min(options, key=lambda option: option.cost)
+
+    def _is_scattered(self, placed: Placed) -> bool:
+        spots = [own[0] for own in placed.spots.values()]
+        return any(self.distances.between(spots[0], spot) > _SCATTERED for spot in spots[1:])
 
 
 class _Disorder:

@@ -1,7 +1,6 @@
 """From a question on a stored table to its records."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,15 +8,15 @@ from debye.formats.json_records import to_json
 from debye.model.errors import ColumnError, QueryError
 from debye.model.layout import Layout, layout_of
 from debye.model.records import Record
-from debye.model.wording import counted, no_such_column, quoted
+from debye.model.wording import no_such_column
 from debye.querying.columns import Columns
 from debye.querying.filtering import Filter
 from debye.querying.listing import Listing
 from debye.querying.question import Question
+from debye.querying.text_columns import TextColumns
 from debye.querying.totals import Totals, groups_of
 from debye.storage.catalog import Part
 from debye.storage.database import Database
-from debye.storage.numbers import number_in
 
 Report = Callable[[str], None]
 
@@ -43,33 +42,12 @@ def answer(source: Source, question: Question, report: Report) -> Answer:
     opened = [*chain, *(home.part for home in (groups_of(question, columns).values() if has_totals else ()))]
     kept = Filter(database, columns, run, question.tests, opened)
 
-    @cache
-    def numbers(column: str) -> tuple[int, int, str]:
-        found = [database.connection.execute(counts).one() for counts in kept.unlike_numbers(column)]
-        return sum(own[0] for own in found), sum(own[1] for own in found), next((o[2] for o in found if o[2]), "")
-
-    def is_numeric(column: str) -> bool:
-        return 2 * numbers(column)[1] > numbers(column)[0]
-
-    compared = [
-        t.column
-        for t in question.tests
-        if t.operator[0] in "<>" and not t.values[0].is_quoted and number_in(t.values[0].text) is not None
-    ]
-    added = [
-        s.column for s in question.shown if s.total == "sum" or (s.total in ("min", "max") and is_numeric(s.column))
-    ]
-    for column in dict.fromkeys([*compared, *added]):
-        if any("text" in form for form in columns.forms(column)) and (
-            others := numbers(column)[0] - numbers(column)[1]
-        ):
-            report(
-                f"{column} has {counted(others, 'value')} that cannot be read as a number, such as "
-                f"{quoted(numbers(column)[2])}, and {'is' if others == 1 else 'are'} left out. A column type may help."
-            )
+    texts = TextColumns(database, kept)
+    for warning in dict.fromkeys(texts.warnings(question)):
+        report(warning)
     limit = None if question.nest else question.limit
     if has_totals:
-        records = list(Totals(database, kept, question, chain[-1], is_numeric).records(limit))
+        records = list(Totals(database, kept, question, chain[-1], texts.is_numeric).records(limit))
         found = Answer(records, layout_of([dict.fromkeys(shown.name for shown in question.shown), *records]))
     elif totals := [shown.name for shown, _ in question.order if shown.total]:
         raise QueryError(f"To sort by {totals[0]}, select it too.")

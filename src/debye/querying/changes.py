@@ -45,8 +45,8 @@ def changes(
         old, new = (_keyed(Source(database, columns, run), names) for run in runs)
     if shared := [values for state in (old, new) for values, own in state.items() if len(own) > 1 or None in values]:
         report(
-            f"The key does not tell all records apart: {counted(len(set(shared)), 'value')} of it, such as "
-            f"{', '.join(map(str, shared[0]))}, are shared or incomplete. Their changes show as removed and added."
+            f"The key does not tell all records apart. Shared or lacking: {counted(len(set(shared)), 'key')}, such as "
+            f"{', '.join(map(str, shared[0]))}. Their changes show as removed and added."
         )
     return [change for values in new | old for change in _compared(old.get(values, []), new.get(values, []), names)]
 

@@ -1,6 +1,7 @@
 """SQL for comparing, ordering and adding up a column's values. Every value is a bound parameter."""
 
 import operator
+import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -11,9 +12,11 @@ import sqlalchemy as sql
 from debye.model.errors import QueryError
 from debye.querying.question import Literal, Test
 from debye.storage.catalog import Field
-from debye.storage.numbers import NOT_OF_A_NUMBER, NUMBER, for_sqlite, number_in
+from debye.storage.numbers import NOT_OF_A_NUMBER, NUMBER, for_sqlite, typed_number
 
 Expression = sql.ColumnElement[Any]
+_FIGURES = re.compile(r"\W*\d")
+_NEGATIONS = {"!=": "=", "not in": "in", "not contains": "contains"}
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq}
 
 
@@ -34,47 +37,51 @@ class Dialect:
 
     def text(self, row: sql.FromClause, fields: list[Field]) -> Expression:
         """A date is its ISO text, which sorts as it does. Texts are ordered by their characters' codes."""
+        text = self._unordered(row, fields)
+        return text if self.is_sqlite else text.collate("C")
+
+    def _unordered(self, row: sql.FromClause, fields: list[Field]) -> Expression:
         found = [
             row.c[f.name] if f.kind == "text" else self._iso(row.c[f.name])
             for f in fields
             if f.kind in ("text", "date")
         ]
-        text = sql.cast(_first(found), sql.Text())
-        return text if self.is_sqlite else text.collate("C")
+        return sql.cast(_first(found), sql.Text())
 
     def sum(self, values: Expression) -> Expression:
         return sql.func.debye_sum(values) if self.is_sqlite else sql.func.sum(values)
 
     def passes(self, test: Test, row: sql.FromClause, fields: list[Field]) -> Expression:
         """Never null, so that it can be negated. An absent value passes no comparison."""
+        if test.operator in _NEGATIONS:
+            affirmed = test._replace(operator=_NEGATIONS[test.operator])
+            return sql.and_(is_filled(row, fields), ~self.passes(affirmed, row, fields))
         if test.operator in ("contains", "starts"):
+            if all(field.kind in ("integer", "decimal") for field in fields):
+                raise QueryError(f"{test.column} holds numbers, and {test.operator} is for texts. Use =, < or >.")
             lower = sql.func.debye_lower if self.is_sqlite else sql.func.lower
             find = sql.func.instr if self.is_sqlite else sql.func.strpos
-            text = sql.cast(
-                _first(
-                    [
-                        self._iso(row.c[f.name]) if f.kind == "date" else sql.cast(row.c[f.name], sql.Text())
-                        for f in fields
-                    ]
-                ),
-                sql.Text(),
-            )
-            place = find(lower(text), lower(_text(test.values[0])))
+            place = find(lower(self._unordered(row, fields)), lower(_text(test.values[0])))
             result = place > 0 if test.operator == "contains" else place == 1
-        elif test.operator in ("in", "!="):
+        elif test.operator == "in":
             result = sql.or_(*(self._compared("=", value, test, row, fields) for value in test.values))
-            result = result if test.operator == "in" else sql.and_(is_filled(row, fields), ~result)
         else:
             result = self._compared(test.operator, test.values[0], test, row, fields)
         return _or_false(result)
 
     def _compared(self, sign: str, value: Literal, test: Test, row: sql.FromClause, fields: list[Field]) -> Expression:
         compare, kinds = _COMPARISONS[sign], {field.kind for field in fields}
-        number = None if value.is_quoted and "text" in kinds else number_in(value.text)
-        if kinds == {"date"} and not _is_iso_date(value.text):
+        number = None if value.is_quoted and "text" in kinds else typed_number(value.text)
+        if kinds == {"date"} and not is_iso_date(value.text):
             raise QueryError(f"{test.column} holds dates, and {value.text!r} is none. Write it as 2024-03-05.")
         if number is None and kinds.isdisjoint(("text", "date")):
             raise QueryError(f"{test.column} holds numbers, and {value.text!r} is none. Write it as 1299.50.")
+        is_figures = not value.is_quoted and _FIGURES.match(value.text) and not is_iso_date(value.text)
+        if number is None and sign != "=" and is_figures:
+            raise QueryError(
+                f"{value.text!r} is neither a number like 1299.50 nor a date like 2024-03-05. "
+                "To compare it as a text, put it in quotes."
+            )
         options = [] if number is None else [compare(self.number(row, fields), self._bound(number))]
         if number is None or sign == "=":
             options.append(compare(self.text(row, fields), _text(value)))
@@ -111,7 +118,7 @@ def _text(value: Literal) -> Expression:
     return sql.literal(value.text.replace("\0", "\ufffd").encode(errors="replace").decode(), sql.Text())
 
 
-def _is_iso_date(text: str) -> bool:
+def is_iso_date(text: str) -> bool:
     with suppress(ValueError):
         return date.fromisoformat(text).isoformat() == text
     return False

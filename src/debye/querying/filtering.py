@@ -90,6 +90,10 @@ class Filter:
         is_of_items = any(home.part.is_list or not home.fields for home in homes)
         if test.operator in ("present", "absent") and test.quantifier and is_of_items:
             raise QueryError(f"{test.column} is itself a list or table. Leave out {test.quantifier!r}.")
+        if test.quantifier and all(home.part is self.columns.top for home in homes):
+            raise QueryError(
+                f"A record has one {test.column} at most, so {test.quantifier!r} says nothing. CSV and xlsx are flat."
+            )
         if test.operator == "absent" and not test.quantifier:
             return ~some(lambda home, own: is_filled(own, home.fields))
         if test.quantifier == "all":
@@ -107,8 +111,8 @@ class Filter:
         found = sql.select(own.c._id).where(own.c._parent_id == row.c._id, self._exists(step, own, part, meets))
         return found.correlate_except(own).exists()
 
-    def unlike_numbers(self, column: str) -> tuple[sql.Select[int, int, str], ...]:
-        """For each home, how many values it has, how many of them are numbers, and one that is none."""
+    def census(self, column: str) -> tuple[sql.Select[int, int, str, str], ...]:
+        """For each home: its count of values and of numbers, a text that is no number, and one that is no date."""
         found = []
         for part, fields in self.columns.homes(column):
             top, *inner = self._catalog.lineage(part)
@@ -116,8 +120,9 @@ class Filter:
             joined: sql.FromClause = row
             for own in map(self.rows, inner):
                 joined, row = joined.join(own, own.c._parent_id == row.c._id), own
-            number = self.dialect.number(row, fields)
-            other = sql.func.min(sql.case((number.is_(None), self.dialect.text(row, fields))))
-            counts = sql.select(sql.func.count(), sql.func.count(number), other)
+            number, text = self.dialect.number(row, fields), self.dialect.text(row, fields)
+            other = sql.func.min(sql.case((number.is_(None), text)))
+            undated = sql.func.min(sql.case((~text.like("____-__-__%"), text)))
+            counts = sql.select(sql.func.count(), sql.func.count(number), other, undated)
             found.append(counts.select_from(joined).where(is_filled(row, fields)))
         return tuple(found)

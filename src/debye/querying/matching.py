@@ -13,7 +13,8 @@ from debye.model.records import Record
 # A rival this near the best, or a likeness this near the least allowed, makes a match doubtful.
 _CLOSE = 0.05
 _MOST_COMPARISONS = 500_000_000
-_FIGURES = re.compile(r"\d+|\b(?:i{2,3}|iv|vi{0,3}|ix)\b")
+_DECIMAL_SIGN = re.compile(r"(?<=\d)[.,](?=\d)")
+_FIGURES = re.compile(r"[\d·]+|\b(?:i{2,3}|iv|vi{0,3}|ix)\b")
 
 
 class Key(NamedTuple):
@@ -120,9 +121,13 @@ def _spelled(value: object) -> str:
 
 def _plain(text: str) -> str:
     """Without case, accents or punctuation. In other scripts than Latin, a mark is part of the word."""
-    signs = (sign for sign in unicodedata.normalize("NFKD", text.casefold()) if not "\u0300" <= sign <= "\u036f")
+    signs = (
+        sign
+        for sign in unicodedata.normalize("NFKD", _DECIMAL_SIGN.sub("·", text.casefold()))
+        if not "\u0300" <= sign <= "\u036f"
+    )
     spaced = "".join(
-        sign if unicodedata.category(sign)[0] in "LNM" or sign in "+#" else " " for sign in signs if sign not in "'’"
+        sign if unicodedata.category(sign)[0] in "LNM" or sign in "+#·" else " " for sign in signs if sign not in "'’"
     )
     return " ".join(spaced.split()) or text
 

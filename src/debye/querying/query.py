@@ -5,6 +5,7 @@ import os
 from collections import Counter, deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import cast
 
 from debye.formats.files import FilePath, read_bytes
@@ -15,7 +16,7 @@ from debye.querying.answering import Answer, Report, Source, answer
 from debye.querying.question import Question, Reader, Words
 from debye.querying.skeleton import read_filled, skeleton_of
 from debye.querying.sources import Records, loaded, opened
-from debye.querying.view_file import is_view
+from debye.querying.view_file import is_view, read_view
 from debye.querying.views import work_out
 
 _LOG = logging.getLogger("debye")
@@ -56,6 +57,12 @@ def matches(view: FilePath) -> list[Record]:
     return work_out(view, _LOG.warning).remarks
 
 
+def files_of(source: FilePath) -> list[FilePath]:
+    """It, and what it reads if it is a view."""
+    sources = read_view(source).sources.values() if is_view(source) else ()
+    return [source, *(Path(source).parent / own.location for own in sources)]
+
+
 def last_records(store: FilePath, table: str | None, count: int) -> list[Record]:
     with opened(store, table) as source:
         return list(deque(answer(source, Question(), _LOG.warning).records, count))
@@ -87,6 +94,9 @@ def ask(
     file: FilePath | None,
     report: Report,
 ) -> Answer:
+    if not source.columns.catalog.order:
+        report("There are no records, and so no columns to ask about.")
+        return Answer([], {})
     reader = Reader(source.columns.paths)
     if file is not None:
         if len(content := read_bytes(file, QueryError)) > _MOST_BYTES:

@@ -12,10 +12,22 @@ TOTALS = ("count", "min", "max", "sum")
 QUANTIFIERS = ("any", "all", "none")
 _MOST_TERMS = 200
 _TEST = re.compile(
-    r"(<=|>=|!=|<>|==|=|<|>)\s*(.*)|(contains|starts|in)\b\s*(.*)|(?:is\s+)?(present|absent)", re.I | re.S
+    r"(<=|>=|=<|=>|!=|<>|==|=|<|>)\s*(.*)"
+    r"|((?:not\s+)?(?:contains|in)|starts\s+with|starts)\b\s*(.*)"
+    r"|(?:is\s+)?(present|absent|null|not\s+null)",
+    re.IGNORECASE | re.DOTALL,
 )
-_OPERATOR = re.compile(r"\s*[<>=!]|\s+(?:contains|starts|in|is|present|absent)\b", re.IGNORECASE)
-_SYNONYMS = {"==": "=", "<>": "!="}
+_OPERATOR = re.compile(r"\s*[<>=!]|\s+(?:contains|starts|in|is|not|present|absent)\b", re.IGNORECASE)
+_SYNONYMS = {
+    "==": "=",
+    "<>": "!=",
+    "=<": "<=",
+    "=>": ">=",
+    "starts with": "starts",
+    "null": "absent",
+    "not null": "present",
+}
+_COMPARISON = re.compile(r"(?:^|[\s,])(?:[<>]=?|!=)\s*\W?\d")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"|\'((?:[^\']|\'\')*)\'|“(.*)”', re.DOTALL)
 _TOTAL = re.compile(rf"({'|'.join(TOTALS)})\s*\((.*)\)", re.IGNORECASE | re.DOTALL)
 _DIRECTION = re.compile(r"(.*?)\s+(asc|desc)", re.IGNORECASE | re.DOTALL)
@@ -70,6 +82,10 @@ class Reader:
         alike = [known for known in self._names if known == name] or [
             k for k in self._names if k.lower() == name.lower()
         ]
+        # An inner column may go by its own name, if no other has it.
+        alike = alike or [known for known in self._names if known.lower().endswith(f".{name.lower()}")]
+        if not alike and re.fullmatch(r"\w+\s*\(.*\)", name):
+            raise QueryError(f"{name} cannot be used here. The totals are {', '.join(TOTALS)}, to select and sort by.")
         if len(alike) != 1:
             raise ColumnError(no_such_column(name, self._names))
         return alike[0]
@@ -90,15 +106,14 @@ class Reader:
                 f"{f'{column} {text.strip()}'.strip()!r} is no condition. Write a column, then one of "
                 "= != < <= > >= contains starts in, and a value; or a column and present or absent."
             )
-        operator = (found[1] or found[3] or found[5]).lower()
-        texts = (
-            []
-            if found[5]
-            else split(value.strip().removeprefix("(").removesuffix(")"))
-            if operator == "in"
-            else [value]
-        )
+        operator = " ".join((found[1] or found[3] or found[5]).lower().split())
+        is_list = operator.endswith("in")
+        texts = [] if found[5] else split(re.sub(r"^[(\[](.*)[)\]]$", r"\1", value.strip())) if is_list else [value]
+        if is_list and not texts:
+            raise QueryError(f"The list of values for {column} is empty.")
         for own in texts:
+            if own.strip().lower() == "null":
+                raise QueryError(f"For no value, write `{column} absent`. For the word itself, put it in quotes.")
             if not literal(own).is_quoted and self._holds_a_condition(own):
                 raise QueryError(
                     f"{own!r} looks like a further condition. Give each on its own, or put the value in quotes."
@@ -156,7 +171,10 @@ class Reader:
         return max(names, key=len, default="")
 
     def _holds_a_condition(self, value: str) -> bool:
-        return any(self._opening(value[word.end() :]) for word in re.finditer(r"\s(?:and|or)\s+", value, re.IGNORECASE))
+        rests = (value[word.end() :] for word in re.finditer(r"\s(?:and|or)\s+", value, re.IGNORECASE))
+        return bool(_COMPARISON.search(value)) or any(
+            re.match(r"[\w.]*\s*[<>=!]", r) or self._opening(r) for r in rests
+        )
 
 
 def literal(text: str) -> Literal:

@@ -14,7 +14,11 @@ _HELP = """\
 _LINE = re.compile(
     r'(\s*)("(?:[^"]|"")*"|[^:]*?)(?:\s*\((?:list of |text|integer|decimal|date|table|record|, )+\))?\s*:(.*)'
 )
-_TEST = re.compile(r"[<>=!]|(?:contains|starts|in)[ (]|(?:is )?(?:present|absent)$", re.IGNORECASE)
+_TEST = re.compile(r"[<>=!]|(?:not )?(?:contains|starts|in)[ (\[]|(?:is )?(?:present|absent)$", re.IGNORECASE)
+_WORDS = rf"(?:show|unnest|sort(?: asc| desc)?|{'|'.join(TOTALS)})"
+# Where a comma or "and" cannot be part of a value.
+_JOINT = re.compile(rf"(?:,|\sand\s)\s*(?=[<>!=]|{_WORDS}\s*(?:,|$))", re.IGNORECASE)
+_QUOTE = re.compile(r"[\"“]|(?<!\w)'")
 _PLAIN_NAME = re.compile(r'[^\s"#@:(](?:[^:(\n\r]*[^\s:(])?')
 
 
@@ -55,7 +59,8 @@ def _read_line(line: str, outer: list[tuple[int, str]], reader: Reader) -> None:
     column = reader.column('"' + (f"{outer[-1][1]}.{own}" if outer else own).replace('"', '""') + '"')
     outer.append((indent, column))
     for entry in split(filling, ";"):
-        _read_entry(entry, column, reader)
+        for own in [entry] if _QUOTE.search(entry) else _JOINT.split(entry.partition(" # ")[0]):
+            _read_entry(own.strip(), column, reader)
 
 
 def _read_entry(entry: str, column: str, reader: Reader) -> None:
@@ -67,9 +72,11 @@ def _read_entry(entry: str, column: str, reader: Reader) -> None:
         question.order.append((Shown(column), words == "sort desc"))
     elif words == "unnest":
         question.unnest = column
+    elif re.search(r"\s(?:show|sort|sort desc)$", entry):
+        raise QueryError(f"In {entry!r}, put ; before the last word, or the value in quotes.")
     elif first.lower() in QUANTIFIERS and _TEST.match(rest.strip()):
         reader.test(column, rest, first.lower())
     else:
         # "in stock" is a value, so a list of values needs its brackets here.
-        is_test = _TEST.match(entry) and not (first.lower() == "in" and not rest.strip().startswith("("))
+        is_test = _TEST.match(entry) and not (first.lower() == "in" and not rest.strip().startswith(("(", "[")))
         reader.test(column, entry if is_test else f"= {entry}")

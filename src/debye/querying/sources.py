@@ -16,6 +16,7 @@ from debye.storage.database import connect
 from debye.storage.locations import is_store, shown
 from debye.storage.runs import table_of
 from debye.storage.writing import RunWriter, StoredPage
+from debye.wrapper.file import FORMAT
 
 Records = FilePath | Iterable[Record]
 
@@ -26,7 +27,7 @@ def opened(source: Records, table: str | None = None, run: int | None = None) ->
         if table or run is not None:
             name = shown(source) if isinstance(source, str | os.PathLike) else "A list of records"
             raise QueryError(f"{name} is no store, so it has no tables or runs to choose from.")
-        with loaded(read_records(source) if isinstance(source, str | os.PathLike) else source, {}) as found:
+        with loaded(_read(source) if isinstance(source, str | os.PathLike) else source, {}) as found:
             yield found
         return
     with connect(source) as database:
@@ -35,6 +36,13 @@ def opened(source: Records, table: str | None = None, run: int | None = None) ->
         if table and own and sql_name(table) != sql_name(own):
             raise StoreError(f"Run {run} is of the table {own}, and not of {table}.")
         yield Source(database, Columns(load_catalog(database, own), has_origins=True), run)
+
+
+def _read(path: FilePath) -> list[Record]:
+    records = read_records(path)
+    if len(records) == 1 and records[0].get("format") == FORMAT:
+        raise QueryError(f"{os.fspath(path)} is a wrapper. Query the records that `debye extract` writes with it.")
+    return records
 
 
 @contextmanager

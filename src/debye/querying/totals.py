@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 import sqlalchemy as sql
@@ -58,7 +59,7 @@ class Totals:
             for name, home in self._groups.items():
                 for field, cell in zip(home.fields, cells, strict=False):
                     if cell is not None:
-                        values[Shown(name)] = from_database(cell) if field.kind == "decimal" else cell
+                        values[Shown(name)] = _plain(cell) if field.kind == "decimal" else cell
             values |= {t: self._value(t, cell) for t, cell in zip(totals, cells, strict=True) if cell is not None}
             yield {shown.name: values[shown] for shown in self._question.shown if shown in values}
 
@@ -103,12 +104,17 @@ class Totals:
     ) -> Iterator[Expression]:
         at = 0 if shown.total else list(self._groups).index(shown.column)
         for value in [totals[shown]] if shown.total else [sql.func.min(rows.c[f"{form}{at}"]) for form in "ns"]:
+            value = sql.cast(value, sql.Numeric()) if shown.total == "sum" else value
             yield (value.desc() if is_descending else value.asc()).nulls_last()
 
     def _value(self, total: Shown, cell: Any) -> Any:
         kinds = {field.kind for home in self._columns.homes(total.column) for field in home.fields}
         if total.total == "count" or kinds == {"integer"}:
-            return int(cell)
-        return (
-            from_database(cell) if total in self._numeric else date.fromisoformat(cell) if kinds == {"date"} else cell
-        )
+            return int(_plain(cell))
+        return _plain(cell) if total in self._numeric else date.fromisoformat(cell) if kinds == {"date"} else cell
+
+
+def _plain(number: Any) -> Decimal:
+    """With no zeros at the end, which only one of the databases keeps."""
+    whole, _, fraction = str(from_database(number)).partition(".")
+    return Decimal(f"{whole}.{fraction.rstrip('0')}") if "E" not in whole + fraction else from_database(number)

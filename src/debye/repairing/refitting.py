@@ -31,6 +31,7 @@ _AMPLE = 1.8
 _CLOSE_FRAME = 0.8
 _OLD_FRAME = 1.08
 _RECOGNISED = 0.25
+_FILLED = 0.85
 _ORDER = 0.12
 
 
@@ -144,6 +145,8 @@ class Refitter:
         best = [own[0] for own in first if own and not own[0].rule.carry]
         records = len({key for evidence in best for key in evidence.found.cells}) if frame.starts else frame.count
         rows = _recognised([evidence for own in first for evidence in own], known)
+        # Among many records, one or two are like a known one by chance.
+        rows = rows if len(rows) >= min(3, records / 4) else {}
         options = [_with_pairs(weighed(one, records, rows), frame, records, rows) for one in sought]
         chosen = self._assigned(options, is_intact)
         rules = {evidence.rule.name: evidence.rule for evidence, _ in chosen}
@@ -233,8 +236,8 @@ def _purity(chosen: Sequence[Evidence], known: dict[Key, Row]) -> float:
 
 
 def _with_pairs(own: list[Evidence], frame: Frame, records: int, known: dict[Key, Row]) -> list[Evidence]:
-    """A column that needed several patterns may need two again."""
-    if not own or len(own[0].sought.old.patterns) < 2 or own[0].is_heir:
+    """A column may need two patterns: as it did before, or because only some records have changed."""
+    if not own or (own[0].fill > _FILLED and (len(own[0].sought.old.patterns) < 2 or own[0].is_heir)):
         return own
     sought, best = own[0].sought, own[0].rule
     rules = (replace(best, patterns=best.patterns + other.rule.patterns) for other in own[1:] if other.look > 0.5)

@@ -1,6 +1,6 @@
 """From an old table, known records and pages to a new wrapper and an account of each column."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -25,6 +25,7 @@ from debye.wrapper.profile import ColumnProfile
 from debye.wrapper.profiling import profile_of_records, with_profile
 from debye.wrapper.wrapper import contents_of
 
+_PAGES_READ = 2_000
 _PAGES_SEARCHED = 200
 _MOST_PAGES = 12
 _FEWEST_PAGES = 4
@@ -39,18 +40,26 @@ class Relearned:
     documents: Sequence[Document]
 
 
-def choose_pages(pages: Pages, known: Sequence[Record], locale: str = "", base_url: str = "") -> list[Speller]:
-    """A few, of which up to half are those with most of the known records."""
-    spellers = [Speller(Document(page), locale, base_url) for page in islice(read_pages(pages), _PAGES_SEARCHED)]
-    if not spellers:
+def choose_pages(
+    pages: Pages, known: Sequence[Record], old: Contents | None = None, health: Callable[[Speller], int] = lambda _: 0
+) -> list[Speller]:
+    """A few: some on which the old rules fail, some with most of the known records, and the first.
+
+    `health` is negative for a page to leave out, and 0 for one on which the rules fail.
+    """
+    first, failing, seen = list[Speller](), list[Speller](), 0
+    for page in islice(read_pages(pages), _PAGES_READ):
+        speller, seen = Speller(Document(page), old.locale if old else "", old.base_url if old else ""), seen + 1
+        if (own := health(speller)) >= 0:
+            first += [speller] if len(first) < _PAGES_SEARCHED else []
+            failing += [speller] if not own and len(failing) < _MOST_PAGES else []
+    if not seen:
         raise PageError("There are no pages to learn from. Give files, a folder or debye.Page objects.")
-    sizes = sorted(len(speller.document.elements) for speller in spellers)
+    sizes = sorted(len(speller.document.elements) for speller in first) or [1]
     count = min(_MOST_PAGES, max(_FEWEST_PAGES, _ELEMENT_BUDGET // sizes[len(sizes) // 2]))
-    if len(spellers) <= count:
-        return spellers
-    best = sorted(spellers, key=lambda speller: -Finder(speller).count(known))[: count // 2]
-    chosen = list(dict.fromkeys([*best, *spellers]))[:count]
-    return [speller for speller in spellers if speller in chosen]
+    best = sorted(first, key=lambda speller: -Finder(speller).count(known))[: count // 2] if len(first) > count else []
+    chosen = list(dict.fromkeys([*best, *failing[: count // 2], *first]))[:count]
+    return [speller for speller in dict.fromkeys([*first, *failing]) if speller in chosen]
 
 
 def relearn(old: Contents, spellers: Sequence[Speller], known: Sequence[Record]) -> Relearned:

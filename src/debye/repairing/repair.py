@@ -1,6 +1,6 @@
 """Repairing a wrapper after its site has changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -11,10 +11,12 @@ from debye.learning.respelling import Speller
 from debye.model.errors import ExampleError, PageError
 from debye.model.records import paths_and_texts
 from debye.pages.locations import Pages
+from debye.pages.page import Page
 from debye.repairing.account import Side, account
-from debye.repairing.known import read_known
-from debye.repairing.relearning import choose_pages, finished, relearn
+from debye.repairing.known import Finder, read_known
+from debye.repairing.relearning import Relearned, choose_pages, finished, relearn
 from debye.repairing.swaps import unswapped
+from debye.repairing.verdicts import Verdict
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import columns_by_name, with_columns
 from debye.wrapper.wrapper import Wrapper, contents_of
@@ -25,20 +27,28 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
 
     `known` are records extracted earlier, or the path of a file of them. A column that is gone stays, with no rule.
     """
-
-    def findings_on(spellers: Sequence[Speller]) -> Sequence[Finding]:
-        return check(wrapper, [speller.document.page for speller in spellers]).findings if old.profile else ()
-
     old, records = contents_of(wrapper), read_known(known)
     rules = columns_by_name(old.records)
     if records and not any(name in rules for record in records for name, _ in paths_and_texts(record)):
         raise ExampleError(f"The known records have none of the wrapper's columns, which are {', '.join(rules)}.")
     records = [*read_known(old.examples), *records]
-    spellers = choose_pages(pages, records, old.locale, old.base_url)
-    refusals = {s: next((f for f in findings_on([s]) if f.kind == "page"), None) for s in spellers}
-    if not (spellers := [speller for speller, refusal in refusals.items() if not refusal]):
-        raise PageError(f"{next(iter(refusals.values()))} Repair needs pages with records.")
-    findings = findings_on(spellers)
+    left_out: list[str] = []
+
+    def health(speller: Speller) -> int:
+        page = speller.document.page
+        report = check(wrapper, page) if old.profile else None
+        if report is None:
+            return 0
+        refusal = next((str(finding) for finding in report.findings if finding.kind == "page"), None)
+        if (refusal or (report.ok and not report.records)) and not Finder(speller).count(records):
+            left_out.append(refusal or f"{page.name} looks like a page with no results.")
+            return -1
+        return report.ok
+
+    if not (spellers := choose_pages(pages, records, old, health)):
+        raise PageError(f"{left_out[0]} Repair needs pages with records.")
+    sample = [speller.document.page for speller in spellers]
+    findings = check(wrapper, sample).findings if old.profile else ()
     result = relearn(unswapped(old, findings), spellers, records)
     if not result.records:
         raise PageError(
@@ -49,7 +59,15 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
     table = with_columns(result.contents.records, {name: rules[name] for name in unseen})
     result.contents = replace(result.contents, records=table)
     sides = Side(rules, records), Side(columns_by_name(table), result.records)
-    return Wrapper(finished(result), repairs=list(account(*sides, result.fit.verdicts, unseen)))
+    verdicts = result.fit.verdicts | dict(_shortfalls(result, sample))
+    return Wrapper(finished(result), repairs=list(account(*sides, verdicts, unseen)))
+
+
+def _shortfalls(result: Relearned, pages: Sequence[Page]) -> Iterator[tuple[str, Verdict]]:
+    """The new profile will take the new rules' gaps for normal, so they are first held against the old."""
+    for finding in check(Wrapper(result.contents), pages).findings if result.contents.profile else ():
+        if finding.kind == "emptied" and (verdict := result.fit.verdicts.get(finding.column)):
+            yield finding.column, Verdict("low", f"{verdict.basis}, but it is filled less often than before")
 
 
 def _may_be_absent(old: Contents, name: str, findings: Sequence[Finding]) -> bool:

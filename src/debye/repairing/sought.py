@@ -49,10 +49,12 @@ class Sought:
         return {self.profile.label, self.profile.header, *(text.casefold().strip(": ") for text in spelled)} - {""}
 
     def labelling(self, context: Context) -> float:
-        """From 0 to 1: how well the words before a value, or its header or class, name this column."""
+        """Up to 1: how well the words before a value, or its header or class, name this column. -1 if another."""
         words = [text for text in (context.label, context.header) if text]
         if self.labels.intersection(words):
             return 1.0
+        if not set(words).isdisjoint(self.profile.other_labels):
+            return -1.0
         short = [text for text in words if len(text) < 30]
         names = [self.name.rpartition(".")[2], *self.labels]
         by_words = max((_overlap(name, text) for name in names for text in short), default=0.0)

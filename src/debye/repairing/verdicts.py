@@ -20,8 +20,11 @@ def verdict_on(evidence: Evidence, profile: Profile | None, is_intact: bool) -> 
     """`is_intact` says that the rest of the template is as it was, so that an unclaimed value is likely no heir."""
     own, look = evidence.sought.profile, evidence.look
     if evidence.compared and evidence.agreement >= 0.4:
-        basis = f"{round(evidence.agreeing):,} of {counted(evidence.compared, 'known record')} agree"
+        verb = "agrees" if evidence.compared == 1 else "agree"
+        basis = f"{round(evidence.agreeing):,} of {counted(evidence.compared, 'known record')} {verb}"
         return Verdict("high" if evidence.agreeing >= 2 or evidence.labelling > 0.5 else "medium", basis)
+    if evidence.labelling < -0.5:
+        return None
     # Every price may have changed, so a label or the old rule can outweigh the known records. Nothing else can.
     is_denied = evidence.compared >= 2 and evidence.agreement < 0.15
     if look < (_TYPICAL if is_denied else _PASSABLE):
@@ -43,7 +46,10 @@ def verdict_on(evidence: Evidence, profile: Profile | None, is_intact: bool) -> 
     if evidence.familiarity >= 0.5:
         return Verdict("medium", "most of its values are known ones")
     if evidence.labelling >= 0.25:
-        return Verdict("medium", "its label or class is like the column's, and its values look alike")
+        return Verdict(
+            "medium" if evidence.labelling >= 0.55 else "low",
+            "its label or class is like the column's, and its values look alike",
+        )
     if is_intact and profile and (not profile.inner_marks or evidence.mark in profile.inner_marks):
         return None
     return Verdict("low", "only the look of its values speaks for it")

@@ -87,6 +87,7 @@ def weigh(sought: Sought, rule: Column, frame: Frame, records: int, known: Mappi
     pairs = spread(pairs, _RECORDS_COMPARED)
     labels = Counter(context.header or context.label for context in contexts).most_common(1)
     is_labelled = len(contexts) > 1 and labels[0][1] >= 0.8 * len(contexts)
+    labelling = fmean([*map(sought.labelling, contexts)] or [0.0])
     return Evidence(
         sought,
         rule,
@@ -94,9 +95,7 @@ def weigh(sought: Sought, rule: Column, frame: Frame, records: int, known: Mappi
         look=sought.typicality(values) * sought.variety(values),
         fill=fill,
         familiarity=sought.familiarity(values),
-        labelling=max(
-            fmean([*map(sought.labelling, contexts)] or [0.0]), 0.8 * (rule.patterns[0].cut in sought.worded_cuts)
-        ),
+        labelling=max(labelling, 0.8) if rule.patterns[0].cut in sought.worded_cuts and labelling >= 0 else labelling,
         other_label=labels[0][0] if is_labelled and labels[0][0] not in sought.labels else "",
         mark=next((mark for mark, _ in Counter(context.mark for context in contexts).most_common(1)), ""),
         agreeing=sum(_shared(old, new) for old, new in pairs),

@@ -105,6 +105,8 @@ def connect(location: FilePath | None, *, create: bool = False) -> Iterator[Data
             database = Database(connection, name)
             _prepare(database, create or location is None)
             yield database
+    except UnicodeEncodeError as error:
+        raise StoreError(f"A text for {name} holds half of a surrogate pair, which is no character.") from error
     except (sql.exc.DBAPIError, engine.dialect.loaded_dbapi.Error) as error:
         cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
         raise StoreError(f"Cannot use {name}: {cause}.") from error

@@ -1,6 +1,9 @@
 """What a page shows of its template, apart from its records."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from debye.pages.document import Document
@@ -8,6 +11,12 @@ from debye.pages.html import Element, Text
 from debye.pages.text import UNSEEN
 
 _LONGEST_TEXT = 40
+_FEWEST_ITEMS = 3
+_ALERT = re.compile(
+    r"went wrong|server error|bad gateway|service unavailable|too many requests|access denied|captcha|page not found"
+    r"|enable javascript|^loading\W*$",
+    re.IGNORECASE,
+)
 
 
 class Surroundings(NamedTuple):
@@ -33,7 +42,7 @@ def surroundings(document: Document, records: range = range(0)) -> Surroundings:
         is_inside = position in records
         if isinstance(node, str):
             sizes[is_inside] += len(node)
-            texts += [f"'{node}"] if not is_inside and len(node) <= _LONGEST_TEXT and node[:1].isalpha() else []
+            texts += [f"'{node}"] if not is_inside and len(node) <= _LONGEST_TEXT and node[:1].isalnum() else []
         elif (mark := mark_of(node)) != node.tag or is_inside:
             marks[is_inside][mark] = None
     return Surroundings(list(marks[0]), list(dict.fromkeys(texts)), list(marks[1]), *sizes)
@@ -54,3 +63,18 @@ def _nodes(document: Document) -> Iterator[tuple[int, Element | str]]:
 
 def has_password(document: Document) -> bool:
     return document.tree.select_one("input[type=password i]") is not None
+
+
+def alerts_in(around: Surroundings) -> list[str]:
+    """Texts that say that a page is not the real one."""
+    return [text[1:] for text in around.texts if _ALERT.search(text[1:])]
+
+
+def has_a_list(document: Document) -> bool:
+    """Whether, outside menus, there are like siblings with several texts each."""
+    found = Counter(
+        (element.parent, mark_of(element))
+        for element in document.tree.select("body :has(> *):not(:is(nav, header, footer, aside, form, select) *)")
+        if len(list(islice(element.stripped_strings, 2))) > 1
+    )
+    return max(found.values(), default=0) >= _FEWEST_ITEMS

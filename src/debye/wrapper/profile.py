@@ -17,7 +17,7 @@ class ColumnProfile(_Stored, frozen=True):
     `spare` is the most matches of its rule that a page had beyond one for each filled record. `traits` counts the
     commonest forms of each trait among `values` values, and `surprises` the values whose form no other page had.
     `label`, `header` and `mark` are the words before it, its table header and its element, if those were constant.
-    `rank` is its place in the record.
+    `other_labels` are like its own but stood beside it. `rank` is its place in the record.
     """
 
     records: _Count
@@ -34,6 +34,7 @@ class ColumnProfile(_Stored, frozen=True):
     samples: tuple[str, ...] = ()
     label: str = ""
     header: str = ""
+    other_labels: tuple[str, ...] = ()
     mark: str = ""
     rank: _Count = 0
 
@@ -45,10 +46,11 @@ class ColumnProfile(_Stored, frozen=True):
 class Profile(_Stored, frozen=True):
     """`landmarks` are elements and texts that every page had around its records, and `frame` the most text there.
 
-    `inner_marks` are the elements in the records of a list. `columns` has the inner tables too, by dotted name.
+    `inner_marks` are the elements in the records of a list. `alerts` are texts that read like an error although
+    all was well. `columns` has the inner tables too, by dotted name.
     """
 
-    pages: _Count
+    pages: Annotated[int, Meta(ge=1, le=10**12)]
     records: _Count
     columns: dict[str, ColumnProfile]
     empty_pages: _Count = 0
@@ -56,4 +58,5 @@ class Profile(_Stored, frozen=True):
     inner_marks: tuple[str, ...] = ()
     frame: _Count = 0
     record_size: _Count = 0
+    alerts: tuple[str, ...] = ()
     has_password: bool = False

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from debye.model.records import Record, paths_and_texts
 from debye.pages.document import Document
 from debye.pages.page import Page
+from debye.wrapper.conditions import label
 from debye.wrapper.extraction import Extraction
 from debye.wrapper.file import Contents
-from debye.wrapper.landmarks import Surroundings, has_password, surroundings
+from debye.wrapper.landmarks import Surroundings, alerts_in, has_password, surroundings
 from debye.wrapper.profile import ColumnProfile, Profile
 from debye.wrapper.sighting import Context, Lookout, Sighting
 from debye.wrapper.traits import TRAITS, magnitude, traits_of
@@ -20,6 +21,7 @@ _FORMS_KEPT = 6
 _SAMPLES = 3
 _LONGEST_SAMPLE = 60
 _LANDMARKS = 12
+_OTHER_LABELS = 5
 _CONSTANT = 0.9
 _INNER_MARKS = 40
 
@@ -35,7 +37,7 @@ def with_profile(contents: Contents, pages: Iterable[Page]) -> Contents:
             arounds.append(surroundings(extraction.document, _extent(extraction, contents)))
             passwords = passwords or has_password(extraction.document)
     names = dict.fromkeys(name for sighting in sightings for name in sighting.counts)
-    columns = {name: _column(name, sightings) for name in names}
+    columns = {name: _with_other_labels(name, _column(name, sightings), arounds) for name in names}
     ranks = sorted(columns, key=lambda name: _usual_position(name, sightings))
     # The file holds no data of the pages that the user has not seen as an example.
     shown = profile_of_records(contents.examples)
@@ -49,6 +51,7 @@ def with_profile(contents: Contents, pages: Iterable[Page]) -> Contents:
         inner_marks=tuple(dict.fromkeys(mark for around in arounds for mark in around.inner_marks))[:_INNER_MARKS],
         frame=max((around.outside for around in arounds), default=0),
         record_size=sum(around.inside for around in arounds) // max(1, sum(counts)),
+        alerts=tuple(dict.fromkeys(text for around in arounds for text in alerts_in(around))),
         has_password=passwords,
     )
     return replace(contents, profile=profile if sightings else None)
@@ -114,6 +117,15 @@ def _column(name: str, sightings: Sequence[Sighting]) -> ColumnProfile:
         mark=_constant(contexts, "mark"),
     )
     return with_values(column, [own.values for own in looks])
+
+
+def _with_other_labels(name: str, column: ColumnProfile, arounds: Sequence[Surroundings]) -> ColumnProfile:
+    """If "Price" goes, "List price" is not its heir."""
+    own = column.header or column.label
+    words = {*own.split(), name.rpartition(".")[2]}
+    constant = set.intersection(*({label(text[1:]) for text in around.texts} for around in arounds))
+    others = sorted(text for text in constant if text != own and not words.isdisjoint(text.split()))
+    return replace(column, other_labels=tuple(others[:_OTHER_LABELS])) if own else column
 
 
 def _constant(contexts: list[Context], part: str) -> str:

@@ -9,7 +9,7 @@ from debye.pages.html import Element
 from debye.pages.text import text_before, whole_text
 from debye.wrapper.conditions import label
 from debye.wrapper.extraction import Bounds, Extraction
-from debye.wrapper.landmarks import has_password, mark_of, surroundings
+from debye.wrapper.landmarks import alerts_in, has_a_list, has_password, mark_of, surroundings
 from debye.wrapper.patterns import Column, Table, walk_columns
 from debye.wrapper.profile import ColumnProfile, Profile
 
@@ -51,6 +51,8 @@ class Signs(Struct, array_like=True):
     size: int
     heading: str
     has_password: bool
+    alert: str
+    has_a_list: bool
 
 
 class Sighting(Struct, array_like=True):
@@ -163,7 +165,9 @@ def _signs(document: Document, profile: Profile) -> Signs:
     around = surroundings(document)
     headings = (whole_text(element)[:_LONGEST_HEADING] for element in document.tree.select("title, h1")[:2])
     found = len({*around.marks, *around.texts}.intersection(profile.landmarks))
-    return Signs(found, around.outside, " / ".join(dict.fromkeys(filter(None, headings))), has_password(document))
+    alert = next((text for text in alerts_in(around) if text not in profile.alerts), "")
+    heading = " / ".join(dict.fromkeys(filter(None, headings)))
+    return Signs(found, around.outside, heading, has_password(document), alert, has_a_list(document))
 
 
 def spread(items: list[Any], count: int) -> list[Any]:
