@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
-from statistics import fmean
 
 from msgspec.structs import replace
 
 from debye.learning.folding import fold
 from debye.learning.site import Site
 from debye.model.records import Record
+from debye.repairing.assigning import assign, with_pairs
 from debye.repairing.frames import Frame, Key, framings
 from debye.repairing.known import KnownRows, Row, rows_at
 from debye.repairing.roles import Roles
 from debye.repairing.sought import Reading, Sought, loosen
-from debye.repairing.verdicts import Verdict, verdict_on
+from debye.repairing.verdicts import Verdict
 from debye.repairing.weighing import Evidence, weigh
 from debye.wrapper.extraction import Extraction
 from debye.wrapper.patterns import Column, Extent, Pattern, Table
@@ -31,8 +30,6 @@ _AMPLE = 1.8
 _CLOSE_FRAME = 0.8
 _OLD_FRAME = 1.08
 _RECOGNISED = 0.25
-_FILLED = 0.85
-_ORDER = 0.12
 
 
 @dataclass
@@ -147,8 +144,8 @@ class Refitter:
         rows = _recognised([evidence for own in first for evidence in own], known)
         # Among many records, one or two are like a known one by chance.
         rows = rows if len(rows) >= min(3, records / 4) else {}
-        options = [_with_pairs(weighed(one, records, rows), frame, records, rows) for one in sought]
-        chosen = self._assigned(options, is_intact)
+        options = [with_pairs(weighed(one, records, rows), frame, records, rows) for one in sought]
+        chosen = assign(options, self._profile, is_intact)
         rules = {evidence.rule.name: evidence.rule for evidence, _ in chosen}
         columns = [_column_in(old, column, rules) for column in old.columns]
         table = replace(old, columns=tuple(filter(None, columns)), starts=frame.starts, extent=frame.extent)
@@ -159,19 +156,6 @@ class Refitter:
         is_heir = frame.extent == old.extent and frame.starts in (old.starts, tuple(map(loosen, old.starts)))
         merit *= _OLD_FRAME if is_heir else 1
         return Fit(table, merit, {evidence.sought.name: verdict for evidence, verdict in chosen}), frame
-
-    def _assigned(self, options: list[list[Evidence]], is_intact: bool) -> list[tuple[Evidence, Verdict]]:
-        """The surest choose first, and no two columns take one value. Then the old order settles close calls."""
-        judged = {e: v for own in options for e in own if (v := verdict_on(e, self._profile, is_intact))}
-        chosen: dict[Sought, Evidence] = {}
-        for evidence in sorted(judged, key=lambda evidence: -evidence.merit):
-            if evidence.sought not in chosen and not any(_clash(evidence, other) for other in chosen.values()):
-                chosen[evidence.sought] = evidence
-        for _ in range(len(chosen)):
-            if not (better := next(_reorderings(chosen, list(judged)), None)):
-                break
-            chosen |= {evidence.sought: evidence for evidence in better}
-        return [(evidence, judged[evidence]) for evidence in chosen.values()]
 
     def _with_inner(self, fit: Fit, learned: Table | None, path: Name, frame: Frame) -> Fit:
         columns, merit, verdicts = list(fit.table.columns), fit.merit, dict(fit.verdicts)
@@ -233,43 +217,3 @@ def _purity(chosen: Sequence[Evidence], known: dict[Key, Row]) -> float:
     return (
         float((sum(recognised[page] for page in pages) / sum(total[page] for page in pages)) ** 0.4) if pages else 1.0
     )
-
-
-def _with_pairs(own: list[Evidence], frame: Frame, records: int, known: dict[Key, Row]) -> list[Evidence]:
-    """A column may need two patterns: as it did before, or because only some records have changed."""
-    if not own or (own[0].fill > _FILLED and (len(own[0].sought.old.patterns) < 2 or own[0].is_heir)):
-        return own
-    sought, best = own[0].sought, own[0].rule
-    rules = (replace(best, patterns=best.patterns + other.rule.patterns) for other in own[1:] if other.look > 0.5)
-    pairs = (weigh(sought, rule, frame, records, known) for rule in rules)
-    better = [pair for pair in pairs if pair and pair.merit > own[0].merit + 0.05]
-    return sorted(better, key=lambda evidence: -evidence.merit) + own
-
-
-def _clash(one: Evidence, other: Evidence) -> bool:
-    """Whether they take the same text, although the columns were not made to."""
-    ours, theirs = one.found.cells, other.found.cells
-    # A text around another column's is most likely just the element that holds it.
-    is_around = not one.is_heir and one.agreement < 0.4
-    same = sum(
-        theirs[key] == cell or (is_around and len(theirs[key][0]) > 3 and theirs[key][0] in cell[0])
-        for key, cell in ours.items()
-        if key in theirs
-    )
-    is_known = min(one.agreement, other.agreement) > 0.5 or (
-        min(one.labelling, other.labelling) > 0.8 and ours == theirs
-    )
-    return same >= 0.8 * min(len(ours), len(theirs)) and not (one.is_old and other.is_old) and not is_known
-
-
-def _reorderings(chosen: dict[Sought, Evidence], options: list[Evidence]) -> Iterator[tuple[Evidence, Evidence]]:
-    """Pairs of columns that stand the other way round than they did, and would do nearly as well swapped."""
-    for first, second in combinations(sorted(chosen.values(), key=lambda e: e.sought.profile.rank), 2):
-        both = first.found.holders.keys() & second.found.holders.keys()
-        if both and fmean(first.found.holders[key] > second.found.holders[key] for key in both) > 0.5:
-            swapped = [
-                next((e for e in options if e.sought is mine.sought and e.found.cells == theirs.found.cells), None)
-                for mine, theirs in ((first, second), (second, first))
-            ]
-            if swapped[0] and swapped[1] and swapped[0].merit + swapped[1].merit + _ORDER > first.merit + second.merit:
-                yield swapped[0], swapped[1]
