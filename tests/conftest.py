@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import debye
+from tests.shop_server import DETAILS, STOCK, detail, listing, serving
 from tests.sites import BOOKS, book_list, markup, page
 
 
@@ -90,3 +91,26 @@ def store(request, tmp_path):
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
         connection.execute(f"CREATE DATABASE {name}")
     return f"{server}/{name}"
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    """The invented shop's server, and in the current folder wrappers for its lists and its books."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    debye.learn(debye.Page(listing(STOCK, "/books", 1, 8)), STOCK[:2]).save("list.json")
+    debye.learn([debye.Page(detail(url)) for url in DETAILS], list(DETAILS.values())[:2]).save("detail.json")
+    with serving() as server:
+        yield server
+
+
+@pytest.fixture
+def collect(site):
+    """Runs a collection without delays, and gives its records and messages."""
+
+    def collect(path="", **options):
+        messages, options = [], {"wrapper": "list.json", "delay": 0, **options}
+        debye.collect(path and site.url + path, output="out.jsonl", report=messages.append, **options)
+        return debye.read_records("out.jsonl"), [message.replace(site.url, "") for message in messages]
+
+    return collect

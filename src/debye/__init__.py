@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from debye.model.errors import (
+    AgentError,
     ColumnError,
     ConversionWarning,
     DriftError,
@@ -20,6 +21,8 @@ from debye.model.errors import (
 if TYPE_CHECKING:
     from debye.checking.check import check
     from debye.checking.findings import Finding, Outlier, Report
+    from debye.collecting.collect import collect
+    from debye.collecting.single_pages import render
     from debye.formats.frames import to_pandas, to_polars
     from debye.formats.input import read_records
     from debye.formats.output import write_records
@@ -42,6 +45,7 @@ if TYPE_CHECKING:
     from debye.wrapper.wrapper import Wrapper, load
 
 __all__ = [
+    "AgentError",
     "ColumnError",
     "ConversionWarning",
     "Doubt",
@@ -67,6 +71,7 @@ __all__ = [
     "changes",
     "check",
     "classify",
+    "collect",
     "discover",
     "extract_to_file",
     "extract_to_store",
@@ -76,6 +81,7 @@ __all__ = [
     "prune",
     "query",
     "read_records",
+    "render",
     "repair",
     "runs",
     "skeleton",
@@ -102,6 +108,7 @@ _HOMES = {
     "changes": "querying.changes",
     "check": "checking.check",
     "classify": "unaided.classes",
+    "collect": "collecting.collect",
     "discover": "unaided.discovery",
     "extract_to_file": "pipeline.to_file",
     "extract_to_store": "pipeline.to_store",
@@ -111,6 +118,7 @@ _HOMES = {
     "prune": "storage.runs",
     "query": "querying.query",
     "read_records": "formats.input",
+    "render": "collecting.single_pages",
     "repair": "repairing.repair",
     "runs": "storage.runs",
     "skeleton": "querying.query",

@@ -13,13 +13,19 @@ from debye.cli.options import (
     LocaleOption,
     OutputOption,
     PagesArgument,
+    RenderOption,
+    ReplaceOption,
+    StoreOption,
+    StrictOption,
     TableOption,
     TypesOption,
     WrapperArgument,
+    maybe_rendered,
     parse_types,
 )
 from debye.cli.progress import progress_bar
-from debye.cli.terminal import CLOSED_PIPE, NEEDS_A_LOOK, discard_output, tell
+from debye.cli.reporting import end_job
+from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
 
 
 def extract(
@@ -27,18 +33,17 @@ def extract(
     pages: PagesArgument,
     output: OutputOption = None,
     format_name: FormatOption = None,
-    store: Annotated[
-        str | None, Option("--store", metavar="STORE", help="Write to this SQLite file or postgresql:// address.")
-    ] = None,
+    store: StoreOption = None,
     table: TableOption = None,
     key: KeyOption = None,
-    replace: Annotated[bool, Option("--replace", help="In a store, let only this run's pages be current.")] = False,
+    replace: ReplaceOption = False,
     page_columns: Annotated[bool, Option("--page-columns", help="Add the columns _page and _url.")] = False,
     places: Annotated[bool, Option("--places", help="Give each value with its place in the source.")] = False,
     flag_outliers: Annotated[
         bool, Option("--flag-outliers", help="Add the column _outliers, which says what does not fit in a record.")
     ] = False,
-    strict: Annotated[bool, Option("--strict", help="If the site has changed, write nothing and fail.")] = False,
+    strict: StrictOption = False,
+    render: RenderOption = False,
     types: TypesOption = None,
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
@@ -59,6 +64,7 @@ def extract(
     if not store and (table or key or replace):
         raise typer.BadParameter("--table, --key and --replace go with --store.")
     typed = debye.load(wrapper).with_types(parse_types(types), locale=locale, base_url=base_url)
+    given = maybe_rendered(pages, render)
     try:
         with progress_bar(pages, bool(output or store)) as progress:
             shared: dict[str, Any] = {"flag_outliers": flag_outliers, "strict": strict, "report": tell}
@@ -66,17 +72,13 @@ def extract(
             if store:
                 name = table or wrapper.name.partition(".")[0]
                 summary = debye.extract_to_store(
-                    typed, pages, store, table=name, key=key or (), replace=replace, **shared
+                    typed, given, store, table=name, key=key or (), replace=replace, **shared
                 )
             else:
                 summary = debye.extract_to_file(
-                    typed, pages, output, format=format_name, places=places, page_columns=page_columns, **shared
+                    typed, given, output, format=format_name, places=places, page_columns=page_columns, **shared
                 )
     except BrokenPipeError:
         discard_output()
         raise typer.Exit(CLOSED_PIPE) from None
-    tell(str(summary))
-    if summary.run:
-        held = f", but held: the current records are as before. `debye runs STORE --accept {summary.run}` takes it"
-        tell(f"Stored as run {summary.run}{held * summary.is_held}.")
-    raise typer.Exit(NEEDS_A_LOOK if summary.skipped or summary.findings else 0)
+    end_job(summary)

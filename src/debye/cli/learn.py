@@ -13,10 +13,12 @@ from debye.cli.options import (
     KnownOption,
     LocaleOption,
     PagesArgument,
+    RenderOption,
     SaveOption,
     TableOption,
     TypesOption,
     known_records,
+    maybe_rendered,
     parse_types,
 )
 from debye.cli.reporting import make_wrapper
@@ -39,6 +41,7 @@ def learn(
     ] = None,
     known: KnownOption = None,
     table: TableOption = None,
+    render: RenderOption = False,
     types: TypesOption = None,
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
@@ -71,4 +74,4 @@ def learn(
             base_url=base_url,
         )
 
-    make_wrapper(learner, pages, output, [examples, reject, Path(known) if known else None])
+    make_wrapper(learner, maybe_rendered(pages, render), output, [examples, reject, Path(known) if known else None])

@@ -9,6 +9,7 @@ import typer
 
 from debye.cli.check import check
 from debye.cli.classify import classify
+from debye.cli.collect import collect
 from debye.cli.discover import discover
 from debye.cli.extract import extract
 from debye.cli.learn import learn
@@ -27,6 +28,7 @@ for command in (
     structure,
     discover,
     extract,
+    collect,
     check,
     repair,
     show,

@@ -5,8 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
+from debye.cli.terminal import tell
+
 if TYPE_CHECKING:
     from debye.model.records import Record
+    from debye.pages.locations import Pages
 
 PagesArgument = Annotated[
     list[str], Argument(metavar="PAGES...", help="Files, folders, globs, archives, addresses, or - for standard input.")
@@ -23,6 +26,12 @@ FormatOption = Annotated[
 ]
 TableOption = Annotated[str | None, Option("--table", metavar="NAME", help="Which table of a store.")]
 KeyOption = Annotated[list[str] | None, Option("--key", metavar="COLUMNS", help="The columns that tell records apart.")]
+StoreOption = Annotated[
+    str | None, Option("--store", metavar="STORE", help="Write to this SQLite file or postgresql:// address.")
+]
+ReplaceOption = Annotated[bool, Option("--replace", help="In a store, let only this run's pages be current.")]
+StrictOption = Annotated[bool, Option("--strict", help="If the site has changed, write nothing and fail.")]
+RenderOption = Annotated[bool, Option("--render", help="Load addresses in Chromium, so that their scripts run.")]
 TypesOption = Annotated[
     list[str] | None, Option("--type", metavar="COLUMN=TYPE", help="integer, decimal, price, date, url or text.")
 ]
@@ -32,6 +41,15 @@ LocaleOption = Annotated[
 BaseUrlOption = Annotated[
     str | None, Option("--base-url", metavar="URL", help="The address of pages whose own is unknown.")
 ]
+
+
+def maybe_rendered(pages: list[str], render: bool) -> "Pages":
+    if not render:
+        return pages
+    from debye.collecting.agent import Agent
+    from debye.collecting.single_pages import rendered
+
+    return rendered(pages, tell, Agent(render=True))
 
 
 def known_records(known: str, table: str | None) -> "str | list[Record]":

@@ -13,7 +13,9 @@ _SECONDS_BETWEEN_DRAWS = 0.1
 
 
 @contextmanager
-def progress_bar(pages: Sequence[str], records_go_to_a_file: bool) -> Iterator[Callable[["Summary"], None] | None]:
+def progress_bar(
+    pages: Sequence[str] | None, records_go_to_a_file: bool
+) -> Iterator[Callable[["Summary"], None] | None]:
     if not sys.stderr.isatty() or (sys.stdout.isatty() and not records_go_to_a_file):
         yield None
         return
@@ -22,7 +24,7 @@ def progress_bar(pages: Sequence[str], records_go_to_a_file: bool) -> Iterator[C
 
     from debye.pages.locations import count_pages
 
-    total, drawn = count_pages(pages), 0.0
+    total, drawn = count_pages(pages) if pages else None, 0.0
     columns = BarColumn(), TextColumn("{task.description}"), TimeRemainingColumn() if total else TimeElapsedColumn()
     # With no thread of its own, the bar cannot hold a lock while workers are forked.
     bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False)

@@ -1,4 +1,4 @@
-"""What each command that makes a wrapper does with it: save it, preview it, and say what is in doubt."""
+"""How a command ends: with a wrapper saved, previewed and doubted, or with the summary of a job."""
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -9,14 +9,15 @@ import typer
 from debye.cli.terminal import NEEDS_A_LOOK, tell
 
 if TYPE_CHECKING:
-    from debye import Page, Wrapper
+    from debye import Page, Summary, Wrapper
+    from debye.pages.locations import Pages
 
 _DOUBTS_SHOWN = 5
 
 
 def make_wrapper(
     learner: Callable[[Iterator["Page"]], "Wrapper"],
-    pages: list[str],
+    pages: "Pages",
     output: Path | None,
     inputs: Sequence[Path | None] = (),
 ) -> None:
@@ -46,3 +47,11 @@ def make_wrapper(
 
 def needs_review(wrapper: "Wrapper") -> bool:
     return any(repair.state == "gone" or repair.confidence == "low" for repair in wrapper.repairs)
+
+
+def end_job(summary: "Summary") -> None:
+    tell(str(summary))
+    if summary.run:
+        held = f", but held: the current records are as before. `debye runs STORE --accept {summary.run}` takes it"
+        tell(f"Stored as run {summary.run}{held * summary.is_held}.")
+    raise typer.Exit(NEEDS_A_LOOK if summary.skipped or summary.findings else 0)

@@ -15,6 +15,7 @@ from debye.learning.css import Step
 from debye.learning.examples import Name
 from debye.learning.naming import named_in
 from debye.learning.site import Matches, Site
+from debye.pages.html import Element
 from debye.pages.shapes import TOKEN, kind
 from debye.pages.text import first_words, text_after, text_before
 from debye.wrapper.conditions import Condition, label
@@ -187,10 +188,14 @@ def _has_shifted_cells(site: Site, cell: int) -> bool:
 
 
 def compound(site: Site, at: int) -> str:
+    return compound_of(site.elements[at])
+
+
+def compound_of(element: Element) -> str:
     """The element's tag with its most telling class."""
-    words = (site.elements[at].attr("class") or "").split()
+    words = (element.attr("class") or "").split()
     steady = [word for word in words if not _STATE.search(word) and not _GENERATED.search(word)]
-    return css.name(site.tags[at]) + "".join(f".{css.name(word)}" for word in steady[:1])
+    return css.name(element.tag) + "".join(f".{css.name(word)}" for word in steady[:1])
 
 
 def _forms(site: Site, at: int) -> list[str]:

@@ -29,6 +29,10 @@ class ColumnError(Error):
     """A column cannot have the type or the name that it is given."""
 
 
+class AgentError(Error):
+    """What is said about collecting pages cannot be carried out."""
+
+
 class StoreError(Error):
     """A store cannot be opened, read or written."""
 

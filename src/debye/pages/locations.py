@@ -14,7 +14,7 @@ from debye.pages.page import Page
 from debye.pages.responses import Response, is_response, page_of
 
 STANDARD_INPUT = "-"
-_One = Page | Response | str | os.PathLike[str]
+_One = Page | PageError | Response | str | os.PathLike[str]
 Pages = _One | Iterable[_One]
 # A page, a place to read one or several from, or the reason why a place gives none.
 Source = Page | str | PageError
@@ -27,7 +27,7 @@ def is_url(location: str) -> bool:
 
 def find_sources(pages: Pages, is_one_of_several: bool = False) -> Iterator[Source]:
     """Each source in order, still unread, so that one unreadable file need not stop the rest."""
-    if isinstance(pages, Page):
+    if isinstance(pages, Page | PageError):
         yield pages
     elif isinstance(pages, str | os.PathLike):
         location = os.fspath(pages)

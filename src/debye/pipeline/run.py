@@ -50,51 +50,55 @@ class Run:
         return self._without_errors(found for source in self.sources(pages) for found in open_source(source))
 
     def watched(self, results: Iterable[Result], watch: Watch, strict: bool) -> Iterator[Result]:
-        def tell(findings: list[Finding]) -> None:
-            if findings and strict:
-                raise DriftError(f"The site has changed, so no records were taken. {' '.join(map(str, findings))}")
-            for finding in findings:
-                self._report(f"Changed: {finding}")
-
         for result in results:
             if isinstance(result, Outcome) and (findings := watch.see(result)):
-                tell(findings)
+                self.tell(findings, strict)
             yield result
-        tell(watch.finish())
+        self.tell(watch.finish(), strict)
         self.summary.findings = watch.findings
+
+    def tell(self, findings: list[Finding], strict: bool) -> None:
+        if findings and strict:
+            raise DriftError(f"The site has changed, so no records were taken. {' '.join(map(str, findings))}")
+        for finding in findings:
+            self._report(f"Changed: {finding}")
 
     def counted(self, results: Iterable[Result]) -> Iterator[Outcome]:
         summary = self.summary
         for outcome in self._without_errors(results):
-            summary.pages += 1
             summary.empty_pages += not outcome.records
             summary.records += len(outcome.records)
             summary.flagged += outcome.flagged
-            for column, count in outcome.dropped.items():
-                summary.dropped[column] = summary.dropped.get(column, 0) + count
-            for failure in outcome.unconverted:
-                summary.unconverted[failure.column] = summary.unconverted.get(failure.column, 0) + 1
-                if summary.unconverted[failure.column] <= _FAILURES_SHOWN:
-                    self._report(f"Not converted on {outcome.page}: {failure}.")
+            self.count_page(outcome)
             yield outcome
+
+    def count_page(self, outcome: Outcome) -> None:
+        summary = self.summary
+        summary.pages += 1
+        for column, count in outcome.dropped.items():
+            summary.dropped[column] = summary.dropped.get(column, 0) + count
+        for failure in outcome.unconverted:
+            summary.unconverted[failure.column] = summary.unconverted.get(failure.column, 0) + 1
+            if summary.unconverted[failure.column] <= _FAILURES_SHOWN:
+                self._report(f"Not converted on {outcome.page}: {failure}.")
 
     def _without_errors(self, items: Iterable[Item | PageError]) -> Iterator[Item]:
         """It is an error if no page at all can be read, so until one is, the latest error is held back."""
         held, any_read = None, False
         for item in items:
             if held:
-                self._skip(held)
+                self.skip(held)
             held = None
             if not isinstance(item, PageError):
                 any_read = True
                 yield item
             elif any_read:
-                self._skip(item)
+                self.skip(item)
             else:
                 held = item
         if held:
             raise held
 
-    def _skip(self, error: PageError) -> None:
+    def skip(self, error: PageError) -> None:
         self.summary.skipped += 1
         self._report(f"Skipped: {error}")

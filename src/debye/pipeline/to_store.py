@@ -1,6 +1,6 @@
 """A whole job whose records go to a store, as one run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from itertools import chain, islice
 
@@ -13,7 +13,8 @@ from debye.pipeline.summary import Summary
 from debye.storage.database import connect
 from debye.storage.writing import RunWriter, StoredPage
 from debye.wrapper import file
-from debye.wrapper.wrapper import Wrapper, contents_of
+from debye.wrapper.extractor import Extractor, Outcome
+from debye.wrapper.wrapper import Wrapper
 
 
 def extract_to_store(
@@ -39,19 +40,30 @@ def extract_to_store(
     """
     extractor, run = extractor_for(wrapper, None, False, flag_outliers, strict), Run(report)
     with closing(outcomes(run, pages, extractor, Workers(jobs, cluster, parts), strict, report, progress)) as found:
-        # A call with no readable page leaves no trace.
-        first = list(islice(found, 1))
-        with connect(store, create=True) as database:
-            writer = RunWriter(database, table, extractor.layout, key, file.encode(contents_of(wrapper)), replace)
-            try:
-                writer.write(StoredPage(outcome.page, outcome.url, outcome.records) for outcome in chain(first, found))
-            except DriftError as error:
-                writer.finish([error])
-                raise
-            # The records of a page that could not be read must not pass for removed.
-            gaps = (
-                ["Some pages were skipped, and the run was to replace all."] if replace and run.summary.skipped else []
-            )
-            writer.finish([*run.summary.findings, *gaps])
-    run.summary.run, run.summary.is_held = writer.run, bool(run.summary.findings or gaps)
+        write_run(found, run.summary, extractor, store, table, key, replace)
     return run.summary
+
+
+def write_run(
+    found: Iterator[Outcome],
+    summary: Summary,
+    extractor: Extractor,
+    store: FilePath,
+    table: str,
+    key: str | Sequence[str],
+    replace: bool,
+) -> None:
+    """The summary is complete once the outcomes have been read."""
+    # A call with no readable page leaves no trace.
+    first = list(islice(found, 1))
+    with connect(store, create=True) as database:
+        writer = RunWriter(database, table, extractor.layout, key, file.encode(extractor.contents), replace)
+        try:
+            writer.write(StoredPage(outcome.page, outcome.url, outcome.records) for outcome in chain(first, found))
+        except DriftError as error:
+            writer.finish([error])
+            raise
+        # The records of a page that could not be read must not pass for removed.
+        gaps = ["Some pages were skipped, and the run was to replace all."] if replace and summary.skipped else []
+        writer.finish([*summary.findings, *gaps])
+    summary.run, summary.is_held = writer.run, bool(summary.findings or gaps)

@@ -39,6 +39,9 @@ def with_pairs(own: list[Evidence], frame: Frame, records: int, known: dict[Key,
     rules = (replace(best, patterns=best.patterns + other.rule.patterns) for other in own[1:] if other.look > 0.5)
     pairs = (weigh(sought, rule, frame, records, known) for rule in rules)
     better = [pair for pair in pairs if pair and pair.merit > own[0].merit + 0.05]
+    if len(sought.old.patterns) < 2 and sought.profile.filled < sought.profile.records:
+        # The gaps of an optional column may be real, so only known records can speak for filling them.
+        better = [pair for pair in better if pair.agreeing > own[0].agreeing + 1]
     return sorted(better, key=lambda evidence: -evidence.merit) + own
 
 

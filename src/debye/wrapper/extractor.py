@@ -44,7 +44,7 @@ class Extractor:
         self._lookout = Lookout(contents.records, contents.profile) if watch and contents.profile else None
         self.contents, self.places, self._page_columns = contents, places, page_columns
         self._types = types_of(contents.records, contents.types, contents.locale, contents.base_url)
-        self._has_links = any(declared.kind == "url" for declared in self._types.values())
+        self.gives_base = any(declared.kind == "url" for declared in self._types.values())
         self.layout = layout_for(contents.records, self._types, page_columns)
 
     def __call__(self, page: Page) -> Outcome:
@@ -58,7 +58,7 @@ class Extractor:
         records = extraction.records(contents.records)
         if self.places == "bytes":
             _count_in_bytes(list(_placed_in(records)), document)
-        base = document.tree.base_url(page.url or contents.base_url) if self._has_links else None
+        base = document.tree.base_url(page.url or contents.base_url) if self.gives_base else None
         sighting = self._lookout.sight(extraction, len(records)) if self._lookout else None
         return Outcome(well_formed(page.name), records, page.url, base, extraction.dropped, sighting=sighting)
 

@@ -1,0 +1,118 @@
+"""debye collect"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+import debye
+from debye.cli.options import (
+    FormatOption,
+    KeyOption,
+    OutputOption,
+    RenderOption,
+    ReplaceOption,
+    StoreOption,
+    StrictOption,
+    TableOption,
+)
+from debye.cli.progress import progress_bar
+from debye.cli.reporting import end_job
+from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
+
+_Texts = list[str] | None
+
+
+def collect(
+    start: Annotated[_Texts, Argument(metavar="[ADDRESSES]...", help="Where to start; {1..50} is a range.")] = None,
+    agent: Annotated[Path | None, Option(metavar="FILE", help="Run this saved agent.")] = None,
+    starts: Annotated[Path | None, Option(metavar="FILE", help="Start from each address in this file.")] = None,
+    sitemap: Annotated[_Texts, Option(metavar="URL", help="Take the pages that this sitemap lists.")] = None,
+    form: Annotated[_Texts, Option(metavar="FIELD=VALUE", help="Fill in a form; repeat a field to try more.")] = None,
+    form_values: Annotated[Path | None, Option(metavar="FILE", help="A table with a row for each search.")] = None,
+    next_link: Annotated[str | None, Option("--next", metavar="LINK", help="The next link's text or address.")] = None,
+    link: Annotated[
+        _Texts, Option("--link", metavar="LINK", help="An example of the links to the pages to take.")
+    ] = None,
+    wrapper: Annotated[Path | None, Option("--wrapper", metavar="FILE", help="Extract the pages with this.")] = None,
+    follow: Annotated[_Texts, Option(metavar="COLUMN=WRAPPER", help="Join in each record's linked page.")] = None,
+    render: RenderOption = False,
+    more: Annotated[str | None, Option(metavar="TEXT", help="Render, and click this until nothing more comes.")] = None,
+    scroll: Annotated[bool, Option("--scroll", help="Render, and scroll until nothing more comes.")] = False,
+    allow: Annotated[_Texts, Option(metavar="HOST", help="A further site that may be visited.")] = None,
+    ignore_robots: Annotated[bool, Option("--ignore-robots", help="For a site of your own.")] = False,
+    delay: Annotated[float | None, Option(min=0, metavar="SECONDS", help="Between requests; 0.5 by default.")] = None,
+    max_pages: Annotated[int | None, Option(min=1, metavar="N", help="Stop there; 10,000 by default.")] = None,
+    login: Annotated[Path | None, Option(metavar="FILE", help="Header lines, or a cookies.txt.")] = None,
+    proxy: Annotated[str | None, Option(metavar="URL", help="Fetch through this proxy.")] = None,
+    output: OutputOption = None,
+    format_name: FormatOption = None,
+    page_columns: Annotated[bool, Option("--page-columns", help="Add the columns _page and _url.")] = False,
+    store: StoreOption = None,
+    table: TableOption = None,
+    key: KeyOption = None,
+    replace: ReplaceOption = False,
+    strict: StrictOption = False,
+    warc: Annotated[Path | None, Option(metavar="FILE", help="Keep the pages in this web archive.")] = None,
+    replay: Annotated[Path | None, Option(metavar="FILE", help="Take the pages from that archive, offline.")] = None,
+    restart: Annotated[bool, Option("--restart", help="Do not resume an interrupted run.")] = False,
+    save_agent: Annotated[Path | None, Option(metavar="FILE", help="Save these instructions.")] = None,
+) -> None:
+    """Fetch a site's pages by example, and extract their records.
+
+    Example: debye collect https://shop.example/books --next Next --wrapper list.json -o books.csv
+    """
+    if form and form_values:
+        raise typer.BadParameter("give the form's values with --form or with --form-values, not both.")
+    if not store and (table or key or replace):
+        raise typer.BadParameter("--table, --key and --replace go with --store.")
+    fields: dict[str, list[str]] = {}
+    for name, value in _pairs(form, "--form", "field=value"):
+        fields.setdefault(name, []).append(value)
+    try:
+        with progress_bar(None, bool(output or store or not (wrapper or agent))) as progress:
+            summary = debye.collect(
+                start or (),
+                agent=agent,
+                starts=starts,
+                sitemap=sitemap or (),
+                form=form_values or fields,
+                next=next_link,
+                link=link or (),
+                wrapper=wrapper,
+                follow=dict(_pairs(follow, "--follow", "column=wrapper")),
+                render=render,
+                more=more,
+                scroll=scroll,
+                allow=allow or (),
+                ignore_robots=ignore_robots,
+                delay=delay,
+                max_pages=max_pages,
+                login=login,
+                proxy=proxy,
+                output=output,
+                format=format_name,
+                page_columns=page_columns,
+                store=store,
+                table=table,
+                key=key or (),
+                replace=replace,
+                strict=strict,
+                warc=warc,
+                replay=replay,
+                restart=restart,
+                save_agent=save_agent,
+                report=tell,
+                progress=progress,
+            )
+    except BrokenPipeError:
+        discard_output()
+        raise typer.Exit(CLOSED_PIPE) from None
+    end_job(summary)
+
+
+def _pairs(texts: _Texts, option: str, form: str) -> list[tuple[str, str]]:
+    if wrong := [text for text in texts or () if "=" not in text[1:]]:
+        raise typer.BadParameter(f"{option} {wrong[0]} has no =. Write it as {form}.")
+    return [(name.strip(), value) for name, _, value in (text.partition("=") for text in texts or ())]

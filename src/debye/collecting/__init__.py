@@ -1,0 +1,1 @@
+"""Collecting pages by example, on Scrapy, and extracting them as they come."""

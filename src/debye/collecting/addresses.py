@@ -1,0 +1,49 @@
+"""Web addresses: which site one is on, and ranges of them."""
+
+import re
+from collections.abc import Iterator
+from urllib.parse import urldefrag, urljoin, urlsplit
+
+from debye.model.errors import AgentError
+
+_RANGE = re.compile(r"\{(\d{1,9})\.\.(\d{1,9})(?:\.\.(\d{1,9}))?\}")
+
+
+def site_of(url: str) -> str:
+    """The host without "www.", and any unusual port. Empty unless it is an http(s) address."""
+    try:
+        parts = urlsplit(url)
+        port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
+        host = (parts.hostname or "").encode("idna").decode().removeprefix("www.")
+    except ValueError:
+        return ""
+    return host + port if host and parts.scheme in ("http", "https") else ""
+
+
+def check_start(url: str) -> None:
+    if not site_of(url):
+        raise AgentError(
+            f"{url.rpartition('@')[2]!r} is no web address. Begin it with https://, or give a file with --starts."
+        )
+    if urlsplit(url).username is not None:
+        raise AgentError("An address holds a login, which would be saved with it. Give it with --login instead.")
+
+
+def absolute(base: str, link: str) -> str:
+    """Empty if it is no http(s) address. What follows a # is not sent to the server."""
+    try:
+        url = urldefrag(urljoin(base, link.strip())).url
+    except ValueError:
+        return ""
+    return url if site_of(url) else ""
+
+
+def expanded(url: str) -> Iterator[str]:
+    """As a shell expands {1..50}, {01..12} and {0..100..20}."""
+    if (found := _RANGE.search(url)) is None:
+        yield url
+        return
+    first, last, step = int(found[1]), int(found[2]), max(1, int(found[3] or 1))
+    width = len(found[1]) if found[1].startswith("0") else 0
+    for number in range(first, last + 1, step) if first <= last else range(first, last - 1, -step):
+        yield from expanded(f"{url[: found.start()]}{number:0{width}}{url[found.end() :]}")

@@ -1,0 +1,133 @@
+"""From an example of a link to a rule for its like: the way to the next page, and the links to follow."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+from urllib.parse import unquote, urlsplit
+
+from debye.collecting.addresses import absolute
+from debye.collecting.agent import LinkRule, NextRule
+from debye.learning.features import compound_of
+from debye.pages.document import Document
+from debye.pages.html import Element
+from debye.pages.text import whole_text
+
+
+class Link(NamedTuple):
+    """`names` are what a reader might call it: its text, its label, its title or its picture's."""
+
+    element: Element
+    url: str
+    names: list[str]
+
+
+def links_on(document: Document) -> list[Link]:
+    base, found = document.tree.base_url(document.page.url or "") or "", []
+    for element in document.tree.select("a[href], area[href], link[rel~=next][href]"):
+        href = element.attr("href") or ""
+        if not href.startswith("#") and (url := absolute(base, href)):
+            pictures = (picture.attr("alt") for picture in element.select("img"))
+            names = [whole_text(element), element.attr("aria-label"), element.attr("title"), *pictures]
+            found.append(Link(element, url, [name for name in names if name]))
+    return found
+
+
+def _plain(name: str) -> str:
+    """The words without an arrow beside them, or the arrow if there are none."""
+    return " ".join(re.findall(r"\w+", name.casefold())) or name.strip()
+
+
+def _named(links: Sequence[Link], name: str) -> list[Link]:
+    exact = [link for link in links if name.strip() in link.names]
+    return exact or [link for link in links if _plain(name) in map(_plain, link.names)]
+
+
+def _meant(links: Sequence[Link], example: str, base: str) -> list[Link]:
+    return _named(links, example) or [link for link in links if unquote(link.url) == unquote(absolute(base, example))]
+
+
+def nearest_name(links: Sequence[Link], example: str) -> str:
+    names = [name for link in links for name in link.names]
+    near = [name for name in names if _plain(example) in _plain(name)] or get_close_matches(example, names, 1)
+    return f" The nearest is {near[0]!r}." if near else ""
+
+
+def next_rule(links: Sequence[Link], example: str, base: str) -> NextRule | None:
+    if not (meant := _meant(links, example, base)):
+        return None
+    names = [example] if _named(links, example) else [name for link in meant for name in link.names]
+    if any("next" in (link.element.attr("rel") or "").split() for link in meant) and not _named(links, example):
+        return NextRule(select="[rel~=next]")
+    # On a list of two pages, "Last" leads to the second too.
+    words = sorted((name for name in names if not name.isdecimal()), key=lambda name: "last" in name.casefold())
+    if words:
+        return NextRule(text=words[0])
+    return NextRule(counts=True) if names else NextRule(select=_selector(meant[-1].element))
+
+
+def next_address(links: Sequence[Link], rule: NextRule, url: str, number: int) -> str | None:
+    """`number` counts the pages so far."""
+    if rule.text:
+        found = _named(links, rule.text)
+    elif rule.counts:
+        # Other links may be numbers too, and the pages' own addresses are alike.
+        own = _without_figures(urlsplit(url).path)
+        found = sorted(
+            _named(links, str(number + 1)), key=lambda link: _without_figures(urlsplit(link.url).path) == own
+        )
+    else:
+        found = [link for link in links if rule.select and link.element.matches(rule.select)]
+    return found[-1].url if found else None
+
+
+def _without_figures(text: str) -> str:
+    return re.sub(r"\d+", "", text)
+
+
+def link_rule(links: Sequence[Link], examples: Sequence[str], base: str) -> LinkRule | None:
+    """Like links have addresses of one form, and stand in like elements."""
+    if not (meant := [found for example in examples if (found := _meant(links, example, base))]):
+        return None
+    urls = [found[0].url for found in meant] + [own for own in examples if "://" in own]
+    return LinkRule(address_pattern(urls), ", ".join(dict.fromkeys(_most_repeated(own, links) for own in meant)))
+
+
+def address_pattern(urls: Sequence[str]) -> str:
+    """A star for each step that differs or has a figure, for each value of a query, and with one example the last."""
+    parts = [urlsplit(url) for url in dict.fromkeys(urls)]
+    paths = [own.path.split("/") for own in parts]
+    steps = ["*" if len(set(own)) > 1 or any(map(str.isdigit, own[0])) else own[0] for own in zip(*paths, strict=False)]
+    if len(parts) == 1 and not parts[0].query and "*" not in steps:
+        steps[max((at for at, step in enumerate(steps) if step and not step.startswith("index.")), default=-1)] = "*"
+    deeper = "/**" if len(set(map(len, paths))) > 1 else ""
+    return "/".join(steps) + deeper + ("?*" if all(own.query for own in parts) else "")
+
+
+def fits(pattern: str, url: str) -> bool:
+    path, _, query = pattern.partition("?")
+    parts, wanted = urlsplit(url), path.removesuffix("/**").split("/")
+    steps = parts.path.split("/")[: len(wanted) if path.endswith("/**") else None]
+    is_alike = len(steps) == len(wanted) and all(
+        step == own or (own == "*" and step) for step, own in zip(steps, wanted, strict=True)
+    )
+    return is_alike and (not query or bool(parts.query))
+
+
+def addresses(links: Sequence[Link], rules: Sequence[LinkRule]) -> list[str]:
+    found = (
+        link for link in links for rule in rules if fits(rule.address, link.url) and link.element.matches(rule.select)
+    )
+    return list(dict.fromkeys(link.url for link in found))
+
+
+def _most_repeated(meant: Sequence[Link], links: Sequence[Link]) -> str:
+    """One address may be both in the list and in a box of favourites."""
+    return max(
+        (_selector(link.element) for link in meant), key=lambda own: sum(link.element.matches(own) for link in links)
+    )
+
+
+def _selector(element: Element) -> str:
+    line = [element, *(above for above in element.ancestors if isinstance(above, Element))][:3]
+    return " > ".join(map(compound_of, reversed(line)))

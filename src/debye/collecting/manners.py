@@ -1,0 +1,145 @@
+"""Visiting politely: on the allowed sites only, by their robots.txt, at their pace, and with a few retries."""
+
+import asyncio
+import time
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import urllib3
+from msgspec.structs import replace
+from protego import Protego
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadCancelledError, DownloadFailedError, ResponseDataLossError
+from scrapy.http import Response
+
+from debye.collecting.addresses import site_of
+from debye.collecting.messages import Ask, Settings
+
+_ROBOT = "debye"
+_REDIRECTS = 10
+_TRIES = 4
+_PASSING = (408, 429, 500, 502, 503, 504)
+_FIRST_PAUSE = 0.5
+_LONGEST_PAUSE = 300
+
+
+class RefusedError(Exception):
+    """Says why there is no page, after its address."""
+
+
+class Visitor:
+    def __init__(self, crawler: Crawler, settings: Settings) -> None:
+        self._crawler, self._settings = crawler, settings
+        self._robots: dict[str, asyncio.Task[Protego]] = {}
+        self._turns: dict[str, asyncio.Lock] = {}
+        self._last: dict[str, float] = {}
+        self._closed_until: dict[str, float] = {}
+        self._crawl_delays: dict[str, float] = {}
+        self._given_cookies: set[str] = set()
+
+    async def visit(self, ask: Ask) -> Response:
+        response = await self.request(ask)
+        if response.status >= HTTPStatus.MULTIPLE_CHOICES:
+            phrase = next((f" {known.phrase}" for known in HTTPStatus if known == response.status), "")
+            raise RefusedError(f"the answer is HTTP status {response.status}{phrase}")
+        return response
+
+    async def request(self, ask: Ask, *, is_part: bool = False, cookies: dict[str, str] | None = None) -> Response:
+        """A part, such as a script or robots.txt, may be anywhere and does not wait its turn."""
+        for step in range(_REDIRECTS):
+            if not site_of(ask.url) or not (is_part or site_of(ask.url) in self._settings.sites):
+                way = f"it leads to {ask.url}, which" if step else "it"
+                advice = f"; --allow {site_of(ask.url)} lets it" if site_of(ask.url) else ""
+                raise RefusedError(f"{way} is not on the starting site{advice}")
+            if not (is_part or self._settings.ignore_robots or (await self._rules(ask.url)).can_fetch(ask.url, _ROBOT)):
+                raise RefusedError(f"robots.txt forbids {ask.url if step else 'it'}")
+            response = await self._with_retries(ask, is_part, {} if step else cookies or {})
+            location = (response.headers.get("Location") or b"").decode(errors="replace")
+            if response.status not in (301, 302, 303, 307, 308) or not location:
+                return response
+            url = urljoin(ask.url, location)
+            headers = ask.headers if site_of(url) == site_of(ask.url) else {}
+            ask = replace(ask, url=url, headers=headers) if response.status > HTTPStatus.SEE_OTHER else Ask(url)
+        raise RefusedError(f"it redirects more than {_REDIRECTS} times, probably in a loop")
+
+    async def _with_retries(self, ask: Ask, is_part: bool, cookies: dict[str, str]) -> Response:
+        site = site_of(ask.url)
+        for attempt in range(1, _TRIES + 1):
+            await self._wait_for_a_turn(site, is_part)
+            pause = _FIRST_PAUSE * 2 ** (attempt - 1)
+            try:
+                response = await self._crawler.engine.download_async(self._request(ask, cookies))
+            except DownloadCancelledError as error:
+                raise RefusedError("it is larger than the limit for a page") from error
+            except Exception as error:
+                if attempt == _TRIES or (is_part and attempt > 1):
+                    raise RefusedError(_plainly(error)) from error
+            else:
+                if response.status not in _PASSING or attempt == _TRIES:
+                    return response
+                if (asked := _retry_after(response)) > _LONGEST_PAUSE:
+                    self._closed_until[site] = time.monotonic() + asked
+                    return response
+                if asked or response.status == HTTPStatus.TOO_MANY_REQUESTS:
+                    self._closed_until[site] = max(self._closed_until.get(site, 0), time.monotonic() + (asked or pause))
+            await asyncio.sleep(pause)
+        raise AssertionError
+
+    async def _wait_for_a_turn(self, site: str, is_part: bool) -> None:
+        if self._closed_until.get(site, 0) > time.monotonic() + _LONGEST_PAUSE:
+            raise RefusedError(f"{site} has asked for a pause of over {_LONGEST_PAUSE // 60} minutes")
+        async with self._turns.setdefault(site, asyncio.Lock()):
+            gap = 0 if is_part else max(self._settings.delay, self._crawl_delays.get(site, 0))
+            while (
+                left := max(self._last.get(site, -gap) + gap, self._closed_until.get(site, 0)) - time.monotonic()
+            ) > 0:
+                await asyncio.sleep(min(left, 1))
+            self._last[site] = self._last.get(site, 0) if is_part else time.monotonic()
+
+    def _request(self, ask: Ask, cookies: dict[str, str]) -> Request:
+        home, headers, host = self._settings.home, ask.headers, urlsplit(ask.url).netloc
+        # What was meant for https is not sent in the clear.
+        if site_of(ask.url) == site_of(home) and urlsplit(ask.url).scheme in ("https", urlsplit(home).scheme):
+            headers = headers | self._settings.login.headers
+            if host not in self._given_cookies:
+                self._given_cookies.add(host)
+                cookies = cookies | self._settings.login.cookies
+        secure = urlsplit(ask.url).scheme == "https"
+        own: list[Any] = [
+            {"name": name, "value": value, "path": "/", "secure": secure} for name, value in cookies.items()
+        ]
+        # Cookies know no ports, so each site has a jar of its own.
+        meta = {"cookiejar": site_of(ask.url), **({"proxy": self._settings.proxy} if self._settings.proxy else {})}
+        return Request(ask.url, method=ask.method, body=ask.body, headers=headers, cookies=own, meta=meta)
+
+    async def _rules(self, url: str) -> Protego:
+        address = urljoin(url, "/robots.txt")
+        if address not in self._robots:
+            self._robots[address] = asyncio.create_task(self._read_rules(address))
+        return await self._robots[address]
+
+    async def _read_rules(self, address: str) -> Protego:
+        """As RFC 9309 has it: no file allows everything, and a server's error allows nothing."""
+        response = await self.request(Ask(address), is_part=True)
+        if response.status >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise RefusedError(f"robots.txt cannot be read (HTTP status {response.status})")
+        rules = Protego.parse(response.body.decode("utf-8-sig", "replace") if response.status == HTTPStatus.OK else "")
+        self._crawl_delays[site_of(address)] = rules.crawl_delay(_ROBOT) or 0
+        return rules
+
+
+def _retry_after(response: Response) -> float:
+    with suppress(urllib3.exceptions.InvalidHeader):
+        return urllib3.Retry().parse_retry_after((response.headers.get("Retry-After") or b"0").decode("latin-1"))
+    return 0
+
+
+def _plainly(error: Exception) -> str:
+    if "certificate" in str(error).lower():
+        return "its certificate is not valid"
+    if isinstance(error, ResponseDataLossError | DownloadFailedError):
+        return "the connection was cut"
+    return str(error).partition("\n")[0].rstrip(".") or type(error).__name__

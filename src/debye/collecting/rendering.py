@@ -1,0 +1,153 @@
+"""Letting a page's scripts run in Chromium.
+
+The browser itself reaches no server. Each of its requests is made by the visitor, so the rules on sites, robots and
+logins hold for it too, and for every redirect.
+"""
+
+import asyncio
+import os
+import re
+import time
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Error as BrowserError
+from playwright.async_api import Page, Route
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from debye.collecting.addresses import site_of
+from debye.collecting.manners import RefusedError, Visitor
+from debye.collecting.messages import Ask, Reply, Settings
+
+_HANDLER = "scrapy_playwright.handler.ScrapyPlaywrightDownloadHandler"
+_OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-quic"]
+_UNNEEDED = ("image", "media", "font", "ping", "eventsource", "manifest", "texttrack")
+_PARTS = ("script", "stylesheet")
+_NOT_PASSED_ON = ("content-length", "content-encoding", "transfer-encoding", "cookie", "host", "accept-encoding")
+_QUIET_SECONDS = 0.6
+_MOST_SECONDS = 30
+_MOST_ROUNDS = 200
+_SIZE = "document.documentElement.outerHTML.length"
+
+
+def scrapy_settings(chromium: str, user_agent: str) -> dict[str, Any]:
+    # Chromium has no sandbox for root.
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    return {
+        "DOWNLOAD_HANDLERS": {"http": _HANDLER, "https": _HANDLER},
+        "PLAYWRIGHT_LAUNCH_OPTIONS": {"executable_path": chromium, "args": _OFFLINE, "chromium_sandbox": not is_root},
+        "PLAYWRIGHT_CONTEXTS": {},
+        "PLAYWRIGHT_MAX_PAGES_PER_CONTEXT": 4,
+        "PLAYWRIGHT_DEFAULT_NAVIGATION_TIMEOUT": 0,
+        "DEBYE_CONTEXT": {"user_agent": user_agent, "service_workers": "block", "accept_downloads": False},
+    }
+
+
+class Rendering:
+    """`first` is the page as it was fetched."""
+
+    def __init__(self, crawler: Crawler, visitor: Visitor, settings: Settings, first: Response) -> None:
+        self._crawler, self._visitor, self._settings, self._url = crawler, visitor, settings, first.url
+        self._first: Response | None = first
+        self._pending, self._remarks = 0, dict[str, None]()
+
+    async def reply(self) -> Reply:
+        meta = {
+            "playwright": True,
+            "playwright_include_page": True,
+            "playwright_page_init_callback": self._take_over,
+            "playwright_context_kwargs": self._crawler.settings.getdict("DEBYE_CONTEXT"),
+            "playwright_page_goto_kwargs": {"wait_until": "commit"},
+            "download_slot": "browser",
+            "dont_merge_cookies": True,
+        }
+        request = Request(self._url, meta=meta)
+        try:
+            await asyncio.wait_for(self._crawler.engine.download_async(request), 10 * _MOST_SECONDS)
+            page: Page = request.meta["playwright_page"]
+            await self._settle(page)
+            await self._load_more(page)
+            content = await asyncio.wait_for(page.content(), _MOST_SECONDS)
+            return Reply(
+                page.url, content.encode(errors="replace"), "text/html; charset=utf-8", remarks=[*self._remarks]
+            )
+        except TimeoutError as error:
+            raise RefusedError("its scripts keep the browser busy") from error
+        finally:
+            if "playwright_page" in request.meta:
+                await request.meta["playwright_page"].close()
+
+    async def _take_over(self, page: Page, _: Request) -> None:
+        await page.route("**", self._route)
+
+    async def _route(self, route: Route) -> None:
+        self._pending += 1
+        with suppress(BrowserError):  # the page has been closed
+            try:
+                if (response := await self._response(route)) is None:
+                    await route.abort("aborted")
+                else:
+                    pairs = ((name.decode().lower(), values) for name, values in response.headers.items())
+                    headers = {n: b"\n".join(own).decode("latin-1") for n, own in pairs if n not in _NOT_PASSED_ON}
+                    await route.fulfill(status=response.status, headers=headers, body=response.body)
+            finally:
+                self._pending -= 1
+
+    async def _response(self, route: Route) -> Response | None:
+        request = route.request
+        if self._first is not None:
+            first, self._first = self._first, None
+            return first
+        is_elsewhere = site_of(request.url) not in self._settings.sites
+        is_frame = request.is_navigation_request() and request.frame.parent_frame is not None
+        if request.resource_type in _UNNEEDED or is_frame:
+            return None
+        headers = await request.all_headers()
+        cookies = dict(pair.strip().partition("=")[::2] for pair in headers.get("cookie", "").split(";") if "=" in pair)
+        own = {name: value for name, value in headers.items() if name not in _NOT_PASSED_ON}
+        ask = Ask(request.url, request.method, request.post_data_buffer or b"", own)
+        try:
+            response = await self._visitor.request(ask, is_part=request.resource_type in _PARTS, cookies=cookies)
+            if response.status >= 400 and request.resource_type not in _PARTS:
+                raise RefusedError(f"the answer is HTTP status {response.status}")
+        except RefusedError as error:
+            where = site_of(request.url) if is_elsewhere else request.url.partition("?")[0]
+            self._remarks[f"A page's script asked for {where} in vain: {error}."] = None
+            return None
+        return response
+
+    async def _settle(self, page: Page) -> int:
+        """Wait until nothing is on its way and the page has stopped changing, and give its size."""
+        size, started = -1, time.monotonic()
+        changed = started
+        while time.monotonic() - changed < _QUIET_SECONDS:
+            await asyncio.sleep(0.1)
+            now = -1
+            with suppress(BrowserError):  # it is between two documents
+                now = await asyncio.wait_for(page.evaluate(_SIZE), _MOST_SECONDS)
+            # A clock or a carousel never comes to rest, so after a while only requests count.
+            waited = time.monotonic() - started
+            if (self._pending and waited < 4 * _MOST_SECONDS) or (now != size and waited < _MOST_SECONDS / 6):
+                changed = time.monotonic()
+            size = now
+        return size
+
+    async def _load_more(self, page: Page) -> None:
+        more, scroll = self._settings.more, self._settings.scroll
+        words = re.compile(rf"^\W*{re.escape(more.strip())}\W*$", re.IGNORECASE)
+        button = page.get_by_text(words).or_(page.get_by_role("button", name=words)).filter(visible=True).last
+        for _ in range(_MOST_ROUNDS if more or scroll else 0):
+            before = await page.locator("body *").count()
+            if scroll:
+                await page.evaluate("window.scrollTo(0, document.documentElement.scrollHeight)")
+            if more and await button.count() and await button.is_enabled():
+                await button.dispatch_event("click")
+            elif not scroll:
+                return
+            await self._settle(page)
+            if await page.locator("body *").count() == before:
+                return
+        if more or scroll:
+            self._remarks[f"{self._url} still grew after {_MOST_ROUNDS} rounds of loading more, the limit."] = None
