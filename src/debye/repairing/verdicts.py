@@ -27,6 +27,9 @@ def verdict_on(evidence: Evidence, profile: Profile | None, is_intact: bool) -> 
         return None
     # Every price may have changed, so a label or the old rule can outweigh the known records. Nothing else can.
     is_denied = evidence.compared >= 2 and evidence.agreement < 0.15
+    is_wordy = "words" in own.traits.get("kind", {})
+    if is_denied and is_wordy and is_intact:
+        return None
     if look < (_TYPICAL if is_denied else _PASSABLE):
         # In a new template the form may be new too. In the old one, this is what follows a label that lost its value.
         is_reworded = evidence.labelling == 1 and look >= _FAINT and not is_intact
@@ -38,7 +41,6 @@ def verdict_on(evidence: Evidence, profile: Profile | None, is_intact: bool) -> 
     was_another = profile is not None and evidence.mark in profile.inner_marks and own.mark not in ("", evidence.mark)
     if is_intact and (is_relabelled or was_another):
         return None
-    is_wordy = "words" in own.traits.get("kind", {})
     if (evidence.is_heir or evidence.has_old_mark) and not (is_denied and is_wordy):
         return Verdict(sureness, "its element is the same, and its values look alike")
     if is_denied or look * evidence.fill < _TYPICAL - 0.1:
