@@ -60,7 +60,7 @@ def test_a_stopped_run_resumes(site, run, how, target):
     assert (done.returncode, done.stderr.partition(" in ")[0]) == (0, "Resuming with the 8 pages")
     assert debye.query(target[1]) == DATA
     assert {path for path, count in site.counts().items() if count > 1} == {"/robots.txt", "/books?page=3"}
-    assert not list(Path().glob("*.resume"))
+    assert files() == [target[1], "detail.json", "list.json"]
 
 
 def test_a_search_that_lives_in_a_session_resumes(site, run):
@@ -86,6 +86,21 @@ def test_the_next_link_by_text_or_address(collect, example):
     assert collect("/books", next=example) == (STOCK, [])
 
 
+def test_the_next_link_is_not_a_record_and_may_change_its_words(site, collect):
+    books = [*STOCK[:6], {**STOCK[6], "title": "Next"}, STOCK[7]]
+    second = listing(books, "/books", 2).replace("Next »", "…").replace(">3<", "><")
+    site.troubles = {"/books?page=2": [(200, second)], "/books?page=3": [(200, listing(books, "/books", 3))]}
+    assert collect("/books", next="Next") == (books, [])
+
+
+def test_a_bad_value_late_among_the_searches_is_skipped(collect):
+    records, messages = collect("/search", form={"q": "Salt", "order": ["a", "Oldest"]})
+    assert (records, [message.partition(". ")[0] for message in messages]) == (
+        STOCK[:1],
+        ["Skipped: The field order has no choice 'Oldest'"],
+    )
+
+
 def test_a_next_link_that_is_not_there(collect):
     assert collect("/books", next="Nxt »") == (
         STOCK[:3],
@@ -99,7 +114,7 @@ def test_a_pagination_loop_and_the_page_limit(site, collect):
         STOCK[:6],
         ["The next pages end at /books?page=2, which leads back to /books."],
     )
-    site.troubles = {"/books?page=2": [(200, listing(STOCK, "/books", 1))]}
+    site.troubles = {"/books?page=2": [(200, listing(STOCK, "/books", 1) + "Made at 12:01")]}
     assert collect("/books", next="Next")[0] == STOCK[:3]
     assert collect("/books", next="Next", max_pages=2) == (STOCK[:6], ["Stopped at the limit of 2 pages."])
 
@@ -124,7 +139,7 @@ def test_example_links_are_generalised_and_the_agent_runs_again(site, collect, r
         "format": "debye-agent",
         "version": 1,
         "starts": [f"{site.url}/books"],
-        "next": {"text": "Next »"},
+        "next": {"text": "Next »", "address": "/books?*", "select": "body > p > a"},
         "links": [{"address": "/book/*", "select": "li.book > h3 > a"}],
         "delay": 0,
         "wrapper": "../detail.json",

@@ -22,6 +22,14 @@ def test_a_page_filled_by_scripts(site, collect, options, count):
     assert (site.counts()["/app"], site.counts()["/cover.png"]) == (1, 0)
 
 
+def test_a_button_that_is_missing_or_has_no_effect(site, collect):
+    assert collect("/app", more="Show more")[1] == ["Skipped: No page has a button 'Show more'."]
+    site.script = "<script>document.querySelector('button').onclick = null</script>"
+    assert collect("/app", more="Load more")[1] == [
+        "Skipped: The rest of /app: 'Load more' is still there, but brings nothing more."
+    ]
+
+
 def test_scripts_keep_to_the_same_rules(site, collect, monkeypatch):
     monkeypatch.setenv("DEBYE_LOGIN", "Authorization: Bearer secret")
     with serving() as other:

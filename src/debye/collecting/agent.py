@@ -23,9 +23,10 @@ class _Part(Struct, omit_defaults=True, forbid_unknown_fields=True):
 
 
 class NextRule(_Part):
-    """The link with this `text`, or else the one that `select` picks, or with `counts` the next page's number."""
+    """The link with this `text`, or with `counts` the next page's number, that fits `select` or `address`."""
 
     text: str = ""
+    address: str = ""
     select: str = ""
     counts: bool = False
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -19,7 +20,7 @@ from debye.collecting.instructions import FormValues, addresses_from, agent_from
 from debye.collecting.journal import journal_at
 from debye.collecting.supply import Supply
 from debye.collecting.walk import Walk
-from debye.formats.files import FilePath
+from debye.formats.files import FilePath, remove_drafts
 from debye.formats.output import format_of, write_batches
 from debye.model.errors import AgentError, DriftError, Error
 from debye.model.records import Batch
@@ -122,9 +123,11 @@ def collect(
                 archive.load(replay, [archive.OTHER, *plan.follow], journal)
             elif count:
                 report(f"Resuming with the {count:,} pages in {kept_at}. --restart would fetch them anew.")
+                for path in filter(None, [output, warc]):
+                    remove_drafts(path)
             fetcher = None if replay else stack.enter_context(fetching(plan, plan.starts + plan.sitemaps, login, proxy))
             supply = Supply(journal, fetcher, archive.Archive(warc, stack) if warc else None, report)
-            walk = Walk(plan, supply, report)
+            walk = Walk(plan, supply, report, partial(_gist, main))
             found = stack.enter_context(closing(_outcomes(walk, main, followers, supply, run, strict, progress)))
             if main and store:
                 from debye.pipeline.to_store import write_run
@@ -142,6 +145,8 @@ def collect(
         _forget(None if run.summary.pages or count else kept_at)
         raise
     _forget(kept_at)
+    if main and not run.summary.records and not (plan.render or plan.more or plan.scroll):
+        report("No page had records. If scripts fill the pages in, add --render.")
     if save_agent:
         write_agent(plan, save_agent)
     return run.summary
@@ -178,6 +183,10 @@ def _outcomes(
     run.summary.empty_pages *= bool(main)
 
 
+def _gist(main: Extractor | None, page: Page) -> object:
+    return (main and Extractor(main.contents).texts(page).records) or page.content
+
+
 def _name_of(wrapper: _Given, otherwise: str) -> str:
     return otherwise if isinstance(wrapper, Wrapper) else os.fspath(wrapper)
 
@@ -189,6 +198,8 @@ def _stem(path: str) -> str:
 def _spare(written: Sequence[FilePath | None], read: Sequence[object]) -> None:
     taken = [Path(own).resolve() for own in read if isinstance(own, str | os.PathLike)]
     for path in filter(None, written):
+        if not Path(path).parent.is_dir():
+            raise AgentError(f"There is no folder for {path}. Make it first.")
         if Path(path).resolve() in taken:
             raise AgentError(f"{path} would be overwritten, but is needed for something else. Give it another name.")
         taken.append(Path(path).resolve())

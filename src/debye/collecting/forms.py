@@ -1,6 +1,7 @@
 """Filling in a form by its fields' names or labels."""
 
 from collections.abc import Iterator, Mapping
+from unicodedata import normalize
 from urllib.parse import urlencode, urlsplit
 
 from urllib3 import encode_multipart_formdata
@@ -23,12 +24,10 @@ def submission(document: Document, values: Mapping[str, str]) -> Ask:
     url, forms = document.page.url or "", document.tree.select("form")
     form = next((form for form in forms if all(_controls(form, field, document) for field in values)), None)
     if form is None:
-        names = dict.fromkeys(
-            c.attr("name") or "" for form in forms for c in form.select(_CONTROLS) if _type(c) != "hidden"
-        )
-        raise AgentError(
-            f"No form on {url} has the fields {', '.join(values)}. Its fields are {', '.join(names) or 'none'}."
-        )
+        controls = (control for form in forms for control in form.select(_CONTROLS) if _type(control) != "hidden")
+        names = dict.fromkeys(control.attr("name") or "" for control in controls)
+        lacking = [field for field in values if not any(_controls(form, field, document) for form in forms)] or values
+        raise AgentError(f"No form on {url} has {', '.join(lacking)}. Its fields are {', '.join(names) or 'none'}.")
     for field, value in values.items():
         _fill(_controls(form, field, document), field, value, document)
     pairs, button = list(form.form_data()), form.select_one(_SUBMIT)
@@ -45,7 +44,7 @@ def submission(document: Document, values: Mapping[str, str]) -> Ask:
 
 
 def _plain(text: str | None) -> str:
-    return " ".join((text or "").casefold().strip(" :*…").split())
+    return " ".join(normalize("NFC", text or "").casefold().strip(" :*…").split())
 
 
 def _type(control: Element) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -40,7 +40,13 @@ def _plain(name: str) -> str:
 
 def _named(links: Sequence[Link], name: str) -> list[Link]:
     exact = [link for link in links if name.strip() in link.names]
-    return exact or [link for link in links if _plain(name) in map(_plain, link.names)]
+    return exact or _named_alike(links, name)
+
+
+def _named_alike(links: Sequence[Link], name: str) -> list[Link]:
+    """Figures beside words do not count, as in "Next 20"."""
+    plain = _plain if _plain(name).isdecimal() else lambda own: _plain(_without_figures(own))
+    return [link for link in links if plain(name) in map(plain, link.names)]
 
 
 def _meant(links: Sequence[Link], example: str, base: str) -> list[Link]:
@@ -54,30 +60,34 @@ def nearest_name(links: Sequence[Link], example: str) -> str:
 
 
 def next_rule(links: Sequence[Link], example: str, base: str) -> NextRule | None:
-    if not (meant := _meant(links, example, base)):
+    named = _named_alike(links, example)
+    if not (meant := named or _meant(links, example, base)):
         return None
-    names = [example] if _named(links, example) else [name for link in meant for name in link.names]
-    if any("next" in (link.element.attr("rel") or "").split() for link in meant) and not _named(links, example):
-        return NextRule(select="[rel~=next]")
-    # On a list of two pages, "Last" leads to the second too.
-    words = sorted((name for name in names if not name.isdecimal()), key=lambda name: "last" in name.casefold())
-    if words:
-        return NextRule(text=words[0])
-    return NextRule(counts=True) if names else NextRule(select=_selector(meant[-1].element))
+    # A record may be called "Next" too, but its address is not like this page's.
+    url = max(reversed(meant), key=lambda link: SequenceMatcher(None, link.url, base).ratio()).url
+    # On a list of two pages, "2" and "Last" lead to the second too.
+    link = min(
+        (link for link in meant if link.url == url),
+        key=lambda link: (any(map(str.isdecimal, link.names)), "last" in " ".join(link.names).casefold()),
+    )
+    name, place = example if named else next(iter(link.names), ""), _selector(link.element)
+    if not name:
+        return NextRule(select="[rel~=next]" if link.element.matches("[rel~=next]") else place)
+    return NextRule("" if name.isdecimal() else name, address_pattern([url]), place, name.isdecimal())
 
 
 def next_address(links: Sequence[Link], rule: NextRule, url: str, number: int) -> str | None:
-    """`number` counts the pages so far."""
-    if rule.text:
-        found = _named(links, rule.text)
-    elif rule.counts:
-        # Other links may be numbers too, and the pages' own addresses are alike.
-        own = _without_figures(urlsplit(url).path)
-        found = sorted(
-            _named(links, str(number + 1)), key=lambda link: _without_figures(urlsplit(link.url).path) == own
-        )
-    else:
-        found = [link for link in links if rule.select and link.element.matches(rule.select)]
+    """`number` counts the pages so far. Failing the rule, a link to this address with one figure raised will do."""
+    name = str(number + 1) if rule.counts else rule.text
+    named = _named_alike(links, name) if name else links
+    placed = [link for link in named if rule.select and link.element.matches(rule.select)]
+    alike = [link for link in named if name and (fits(rule.address, link.url) if rule.address else not rule.select)]
+    own = url.partition("#")[0]
+    figures = (found for found in re.finditer(r"\d{1,9}", own) if found[0] == str(number) and number > 1)
+    raised = {f"{own[: found.start()]}{number + 1}{own[found.end() :]}" for found in figures}
+    found = (
+        [link for link in placed if link in alike] or alike or placed or [link for link in links if link.url in raised]
+    )
     return found[-1].url if found else None
 
 

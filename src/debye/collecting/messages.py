@@ -38,13 +38,18 @@ class Ask(Struct):
 
 
 class Reply(Struct):
-    """`url` is where the request led. With a `problem`, there is nothing else."""
+    """`url` is where the request led. With a `problem`, there is nothing else.
+
+    A `gap` says why a rendered page may be incomplete, and `had_more` that it had the button to load more.
+    """
 
     url: str
     content: bytes = b""
     content_type: str = ""
     problem: str = ""
     remarks: list[str] = []
+    gap: str = ""
+    had_more: bool = False
 
 
 def send(pipe: IO[bytes], message: object) -> None:

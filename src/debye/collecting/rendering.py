@@ -29,6 +29,8 @@ _NOT_PASSED_ON = ("content-length", "content-encoding", "transfer-encoding", "co
 _QUIET_SECONDS = 0.6
 _MOST_SECONDS = 30
 _MOST_ROUNDS = 200
+_PATIENT_SECONDS = 3
+_SCROLL = "for (const box of document.querySelectorAll('*')) box.scrollTop = box.scrollHeight"
 _SIZE = "document.documentElement.outerHTML.length"
 
 
@@ -51,6 +53,7 @@ class Rendering:
     def __init__(self, crawler: Crawler, visitor: Visitor, settings: Settings, first: Response) -> None:
         self._crawler, self._visitor, self._settings, self._url = crawler, visitor, settings, first.url
         self._first: Response | None = first
+        self._had_more = False
         self._pending, self._remarks = 0, dict[str, None]()
 
     async def reply(self) -> Reply:
@@ -68,11 +71,13 @@ class Rendering:
             await asyncio.wait_for(self._crawler.engine.download_async(request), 10 * _MOST_SECONDS)
             page: Page = request.meta["playwright_page"]
             await self._settle(page)
-            await self._load_more(page)
-            content = await asyncio.wait_for(page.content(), _MOST_SECONDS)
-            return Reply(
-                page.url, content.encode(errors="replace"), "text/html; charset=utf-8", remarks=[*self._remarks]
-            )
+            gap = await self._load_more(page)
+            content = (await asyncio.wait_for(page.content(), _MOST_SECONDS)).encode(errors="replace")
+            kind, remarks = "text/html; charset=utf-8", [*self._remarks]
+            return Reply(page.url, content, kind, remarks=remarks, gap=gap, had_more=self._had_more)
+        except BrowserError as error:
+            cause = f"{self._settings.chromium} does not start" if "launch" in error.message else "the browser failed"
+            raise RefusedError(f"{cause} ({error.message.splitlines()[0]})") from error
         except TimeoutError as error:
             raise RefusedError("its scripts keep the browser busy") from error
         finally:
@@ -134,20 +139,26 @@ class Rendering:
             size = now
         return size
 
-    async def _load_more(self, page: Page) -> None:
+    async def _load_more(self, page: Page) -> str:
+        """Gives the reason if there may be still more."""
         more, scroll = self._settings.more, self._settings.scroll
         words = re.compile(rf"^\W*{re.escape(more.strip())}\W*$", re.IGNORECASE)
         button = page.get_by_text(words).or_(page.get_by_role("button", name=words)).filter(visible=True).last
-        for _ in range(_MOST_ROUNDS if more or scroll else 0):
+        for _ in range(_MOST_ROUNDS):
             before = await page.locator("body *").count()
             if scroll:
-                await page.evaluate("window.scrollTo(0, document.documentElement.scrollHeight)")
-            if more and await button.count() and await button.is_enabled():
+                await page.evaluate(_SCROLL)
+            if is_clicked := bool(more and await button.count() and await button.is_enabled()):
+                self._had_more = True
                 await button.dispatch_event("click")
             elif not scroll:
-                return
+                return ""
+            # Some pages show what they have fetched only after a pause.
+            patience = time.monotonic() + _PATIENT_SECONDS
             await self._settle(page)
-            if await page.locator("body *").count() == before:
-                return
-        if more or scroll:
-            self._remarks[f"{self._url} still grew after {_MOST_ROUNDS} rounds of loading more, the limit."] = None
+            while (now := await page.locator("body *").count()) <= before and time.monotonic() < patience:
+                await self._settle(page)
+            if now <= before:
+                is_stuck = is_clicked and await button.count() and await button.is_enabled()
+                return f"{more!r} is still there, but brings nothing more" if is_stuck else ""
+        return f"it still grew after {_MOST_ROUNDS} rounds of loading more, the limit"

@@ -37,5 +37,8 @@ def rendered(locations: list[str], report: Callable[[str], None], agent: Agent) 
     for url in urls:
         check_start(url)
     with journal_at(None, "") as journal, fetching(agent, urls, None, None) as fetcher:
-        pages = Supply(journal, fetcher, None, report).pages(urls, MAIN)
+        supply = Supply(journal, fetcher, None, report)
+        pages = supply.pages(urls, MAIN)
         yield from (next(pages) if is_url(location) else location for location in locations)
+        yield from supply.gaps
+        yield from supply.missing_button(agent.more)

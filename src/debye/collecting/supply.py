@@ -30,6 +30,8 @@ class Supply:
     ) -> None:
         self.journal, self.fetcher, self._archive, self._report = journal, fetcher, archive, report
         self._remarked: set[str] = set()
+        self.gaps: list[PageError] = []
+        self.saw_more = False
 
     def ask(self, ask: Ask, role: str, key: str = "", *, afresh: bool = False) -> Pending:
         key, future = key or ask.url, Future[Reply]()
@@ -46,6 +48,8 @@ class Supply:
             self._report(remark)
         if reply.problem:
             raise PageError(f"Cannot fetch {pending.key}: {reply.problem}.")
+        self.saw_more |= reply.had_more
+        self.gaps += [PageError(f"The rest of {pending.key}: {reply.gap}.")] if reply.gap else []
         # The results of a posted form all have one address.
         if "#" in pending.key and "#" not in reply.url:
             reply.url += "#" + pending.key.partition("#")[2]
@@ -60,6 +64,9 @@ class Supply:
             return page_from(reply.content, reply.url, reply.url, reply.content_type)
         except PageError as error:
             return error
+
+    def missing_button(self, more: str) -> list[PageError]:
+        return [PageError(f"No page has a button {more!r}.")] if more and not self.saw_more else []
 
     def pages(self, urls: Iterable[str], role: str) -> Iterator[Page | PageError]:
         """In order, with a few on their way."""

@@ -13,7 +13,8 @@ from debye.collecting.forms import submission
 from debye.collecting.messages import Ask, Reply
 from debye.collecting.sitemaps import addresses_in
 from debye.collecting.supply import Supply
-from debye.model.errors import PageError
+from debye.model.errors import AgentError, PageError
+from debye.model.wording import counted
 from debye.pages.document import Document
 from debye.pages.page import Page
 
@@ -22,9 +23,15 @@ Found = Iterator[Page | PageError]
 
 
 class Walk:
-    """The agent's examples become rules on the first page that has them."""
+    """The agent's examples become rules on the first page that has them.
 
-    def __init__(self, agent: Agent, supply: Supply, report: Callable[[str], None]) -> None:
+    `gist` is what makes two pages the same, whatever their clocks and tokens say.
+    """
+
+    def __init__(
+        self, agent: Agent, supply: Supply, report: Callable[[str], None], gist: Callable[[Page], object]
+    ) -> None:
+        self._gist = gist
         self._agent, self._supply, self._report = agent, supply, report
         self._role = OTHER if agent.links else MAIN
         self._seen: set[str] = set()
@@ -76,7 +83,14 @@ class Walk:
         if isinstance(form, PageError):
             yield form
             return
-        ask = submission(Document(form), values)
+        try:
+            ask = submission(Document(form), values)
+        except AgentError as error:
+            # One bad row must not undo the searches before it.
+            if values is self._agent.forms[0] and self._first_links is None:
+                raise
+            yield PageError(str(error))
+            return
         yield from self._chain(
             supply.page(supply.ask(ask, self._role, key if ask.method == "POST" else "", afresh=not is_done)), key
         )
@@ -88,14 +102,15 @@ class Walk:
         ending = f"#{search.partition('#')[2]}" if search else ""
         while isinstance(page, Page):
             url = page.url or ""
-            if (digest := hashlib.sha256(page.content).digest()) in contents:  # type: ignore[arg-type]
-                self._report(f"The next pages end at {url}, which is the same as an earlier one.")
-                return
-            contents.add(digest)
-            own.add(url.partition("#")[0])
             on_page = links.links_on(Document(page)) if agent.next or agent.links else []
             self._learn_from(on_page, url)
             rules = [rule for rule in agent.links if isinstance(rule, LinkRule)]
+            gist = links.addresses(on_page, rules) if rules else self._gist(page) if agent.next else None
+            if (digest := hashlib.sha256(repr(gist).encode()).digest()) in contents:
+                self._report(f"The next pages end at {url}, which has the same as an earlier one.")
+                return
+            contents.add(digest)
+            own.add(url.partition("#")[0])
             yield from (
                 self._supply.pages(self._admitted(links.addresses(on_page, rules)), MAIN) if agent.links else [page]
             )
@@ -131,7 +146,9 @@ class Walk:
         for example in (own for own in (agent.next, *agent.links) if isinstance(own, str)):
             if self._first_links is not None:
                 yield PageError(f"No page has a link {example!r}.{links.nearest_name(self._first_links, example)}")
+        yield from self._supply.gaps
+        yield from self._supply.missing_button(agent.more) if self._first_links is not None else ()
         if self.is_cut_short and agent.max_pages:
-            self._report(f"Stopped at the limit of {agent.max_pages:,} pages.")
+            self._report(f"Stopped at the limit of {counted(agent.max_pages, 'page')}.")
         elif self.is_cut_short:
             yield PageError(f"All after the first {MOST_PAGES:,} pages. Raise the limit with --max-pages.")

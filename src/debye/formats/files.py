@@ -1,5 +1,6 @@
 """Reading a user's file, and writing one so that it is whole or untouched."""
 
+import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -44,3 +45,10 @@ def atomic_file(path: FilePath) -> Iterator[BinaryIO]:
         raise OutputError(
             f"Cannot write {os.fspath(path)}: {error.strerror}. Check the folder and its space."
         ) from error
+
+
+def remove_drafts(path: FilePath) -> None:
+    """Those that a killed process has left."""
+    target = Path(path).resolve()
+    for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.{'[0-9a-f]' * 8}.part"):
+        draft.unlink(missing_ok=True)
