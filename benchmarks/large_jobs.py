@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import json
 import os
 import random
 import subprocess
@@ -63,7 +64,9 @@ def make_inputs(folder: Path, count: int) -> None:
             warc.write(gzip.compress(header.encode() + page + b"\r\n\r\n", 1))
     with gzip.open(folder / "pages.tar.gz", "wb", 1) as file, tarfile.open(fileobj=file, mode="w|") as tar:
         tar.add(folder / "pages", "pages")
-    debye.learn(debye.Page(page), records[0]).save(folder / "wrapper.json")
+    debye.learn(debye.Page(page), records[0]).save(path := folder / "wrapper.json")
+    # The check's cost is measured apart, by check_cost.py.
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"profile": None}))
 
 
 def measure(folder: Path, count: int, pages: str, output: str, jobs: int) -> tuple[float, float]:

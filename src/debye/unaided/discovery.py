@@ -72,7 +72,7 @@ def _no_records(documents: Sequence[Document], other_classes: int) -> PageError:
     else:
         cause = f"{name} has no repeated records. If it is one record, give more pages like it."
     mixed = " The other pages have other templates; `debye classify` sorts them." * bool(other_classes)
-    return PageError(f"{cause}{mixed} If scripts fill it in, save it from the browser, or use `debye learn`.")
+    return PageError(f"{cause}{mixed} If scripts fill it in, save it from the browser, or use `debye learn --render`.")
 
 
 def _mixed(largest: Sequence[Document], others: Sequence[Sequence[Document]]) -> Doubt:

@@ -75,19 +75,25 @@ class _Filled(NamedTuple):
 
 
 class Extraction:
-    """One table applied to one page. `dropped` counts the records that lacked each mandatory column.
-
-    `fillings` has each column, inner tables' columns first.
-    """
+    """One table applied to one page. `dropped` counts the records that lacked each mandatory column."""
 
     def __init__(self, document: Document, values: Values = _PLAIN, deadline: Deadline | None = None) -> None:
         self.document = document
         self.dropped: dict[str, int] = {}
-        self.fillings: list[Filling] = []
+        self._done: list[tuple[tuple[str, ...], Bounds, int, list[tuple[Column | Table, dict[int, Any], int]]]] = []
         self._deadline = deadline
         self._matcher = Matcher(document, deadline)
         self.matches = self._matcher.matches
         self._values = TimedValues(values, deadline) if deadline else values
+
+    @property
+    def fillings(self) -> list[Filling]:
+        """Of each column so far, inner tables' columns first."""
+        return [
+            Filling(above + column.name, column, bounds, cells, records, matches)
+            for above, bounds, records, own in self._done
+            for column, cells, matches in own
+        ]
 
     def records(self, table: Table) -> list[Record]:
         filled = self._fill(table, WHOLE_PAGE)
@@ -121,7 +127,7 @@ class Extraction:
             _store(records, column.name, cells)
             own.append((column, cells, self._matcher.count - matched))
         kept = sorted(filled)
-        self.fillings += [Filling(above + c.name, c, bounds, cells, len(kept), matches) for c, cells, matches in own]
+        self._done.append((above, bounds, len(kept), own))
         for column in table.columns:
             if column.mandatory:
                 complete = [index for index in kept if _holds(records[index], column.name)]
