@@ -9,10 +9,9 @@ from debye.collecting.supply import Supply
 from debye.model.column_types import RAW
 from debye.model.errors import ColumnError, PageError
 from debye.model.layout import Layout, Slot, flat_columns
-from debye.model.records import Record
+from debye.model.records import Record, rows_at
 from debye.model.wording import no_such_column
 from debye.pipeline.run import Run
-from debye.repairing.known import rows_at
 from debye.wrapper.extractor import Extractor, Outcome
 
 

@@ -26,10 +26,14 @@ def read_login(path: FilePath | None, host: str) -> Login:
             if (found := _HEADER.fullmatch(line)) is None:
                 raise AgentError(f"Line {number} of {name} is no header. Write it as Name: value, in ASCII.")
             if found[1].lower() == "cookie":
-                login.cookies.update(pair.strip().partition("=")[::2] for pair in found[2].split(";") if "=" in pair)
+                login.cookies.update(cookies_in(found[2]))
             else:
                 login.headers[found[1]] = found[2]
     return login
+
+
+def cookies_in(header: str) -> dict[str, str]:
+    return dict(pair.strip().partition("=")[::2] for pair in header.split(";") if "=" in pair)
 
 
 def _cookies_for(name: str, host: str) -> dict[str, str]:

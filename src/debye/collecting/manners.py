@@ -17,6 +17,7 @@ from scrapy.http import Response
 
 from debye.collecting.addresses import site_of
 from debye.collecting.messages import Ask, Settings
+from debye.pages.responses import spelled_status
 
 _ROBOT = "debye"
 _REDIRECTS = 10
@@ -43,8 +44,7 @@ class Visitor:
     async def visit(self, ask: Ask) -> Response:
         response = await self.request(ask)
         if response.status >= HTTPStatus.MULTIPLE_CHOICES:
-            phrase = next((f" {known.phrase}" for known in HTTPStatus if known == response.status), "")
-            raise RefusedError(f"the answer is HTTP status {response.status}{phrase}")
+            raise RefusedError(f"the answer is {spelled_status(response.status)}")
         return response
 
     async def request(self, ask: Ask, *, is_part: bool = False, cookies: dict[str, str] | None = None) -> Response:

@@ -18,6 +18,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from debye.collecting.addresses import site_of
+from debye.collecting.login import cookies_in
 from debye.collecting.manners import RefusedError, Visitor
 from debye.collecting.messages import Ask, Reply, Settings
 
@@ -110,7 +111,7 @@ class Rendering:
         if request.resource_type in _UNNEEDED or is_frame:
             return None
         headers = await request.all_headers()
-        cookies = dict(pair.strip().partition("=")[::2] for pair in headers.get("cookie", "").split(";") if "=" in pair)
+        cookies = cookies_in(headers.get("cookie", ""))
         own = {name: value for name, value in headers.items() if name not in _NOT_PASSED_ON}
         ask = Ask(request.url, request.method, request.post_data_buffer or b"", own)
         try:

@@ -22,7 +22,7 @@ def value_at(record: Any, name: Name) -> Any:
     return record
 
 
-def _texts(value: object) -> list[str]:
+def texts_of(value: object) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
@@ -30,7 +30,7 @@ def differences(example: Example, record: Record, above: Name = ()) -> list[tupl
     """Where a record falls short of an example: the column, what was shown, and what was extracted."""
     found: list[tuple[Name, str | None, str | None]] = []
     for name, values in example.values.items():
-        got = _texts(value_at(record, name))
+        got = texts_of(value_at(record, name))
         lost = [value for value in values if not any(same(value, other) for other in got)]
         found += [(above + name, value, ", ".join(got) or None) for value in lost[:1]]
     for name in sorted(example.absent):

@@ -10,7 +10,7 @@ from debye.model.dates import read_date
 from debye.model.errors import ColumnError
 from debye.model.locales import conventions
 from debye.model.numerals import read_decimal, read_integer, read_price
-from debye.model.records import Placed, Record
+from debye.model.records import Placed, Record, rows_at
 
 RAW = "_raw"
 _READERS: dict[str, Callable[[str, str], object]] = {
@@ -79,11 +79,7 @@ def convert(
 
 
 def _holders(records: list[Record], path: tuple[str, ...]) -> list[Record]:
-    for name in path[:-1]:
-        values = [record[name] for record in records if name in record]
-        items = [item for value in values for item in (value if type(value) is list else [value])]
-        records = [item for item in items if type(item) is dict]
-    return [record for record in records if path[-1] in record]
+    return [record for record in rows_at(records, path[:-1]) if path[-1] in record]
 
 
 def _converted(item: Any, kind: str, context: str, column: str, failures: list[Unconverted]) -> object:

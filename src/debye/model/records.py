@@ -1,7 +1,7 @@
 """Records: dicts whose values are text, lists of text, records or lists of records."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -60,6 +60,15 @@ def paths_and_texts(value: object, name: str = "") -> Iterator[tuple[str, str]]:
     elif isinstance(value, dict):
         for key, inner in value.items():
             yield from paths_and_texts(inner, f"{name}.{key}" if name else key)
+
+
+def rows_at(records: Sequence[Record], table: tuple[str, ...]) -> list[Record]:
+    """The inner records at a path, of tables and single ones alike."""
+    rows = list(records)
+    for name in table:
+        cells = [row[name] for row in rows if name in row]
+        rows = [item for cell in cells for item in (cell if type(cell) is list else [cell]) if type(item) is dict]
+    return rows
 
 
 def well_formed(text: str) -> str:

@@ -36,6 +36,9 @@ def page_of(response: Any) -> Page | PageError:
     return Page(content, name=name, url=url, content_type=content_type)
 
 
+def spelled_status(status: int) -> str:
+    return f"HTTP status {status}" + next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
+
+
 def refusal(name: str, status: int) -> PageError:
-    phrase = next((f" {known.phrase}" for known in HTTPStatus if known == status), "")
-    return PageError(f"{name} answered with HTTP status {status}{phrase}, not with a page. Check the address.")
+    return PageError(f"{name} answered with {spelled_status(status)}, not with a page. Check the address.")

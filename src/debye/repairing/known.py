@@ -10,7 +10,7 @@ from typing import Any
 from debye.formats.examples import read_examples
 from debye.learning.folding import fold
 from debye.learning.meanings import figures_in, meanings
-from debye.learning.replay import value_at
+from debye.learning.replay import texts_of, value_at
 from debye.learning.respelling import Speller
 from debye.model.records import Loose, Record, is_table, paths_and_texts
 from debye.storage.locations import is_store
@@ -38,21 +38,12 @@ def read_known(given: object) -> list[Record]:
     return read_examples(given, "known record", MOST_BYTES)[-MOST_RECORDS:]
 
 
-def rows_at(records: Sequence[Record], table: tuple[str, ...]) -> list[Record]:
-    for name in table:
-        cells = (record.get(name) for record in records)
-        records = [
-            row for cell in cells for row in (cell if isinstance(cell, list) else [cell]) if isinstance(row, dict)
-        ]
-    return list(records)
-
-
 class KnownRows:
     """The known records of one table, to be recognised by the values that few of them share."""
 
     def __init__(self, records: Sequence[Record], columns: Sequence[tuple[str, ...]]) -> None:
         self.rows: list[Row] = [
-            {".".join(name): [_folded(text) for text in _texts(value_at(record, name))] for name in columns}
+            {".".join(name): [_folded(text) for text in texts_of(value_at(record, name))] for name in columns}
             for record in records
         ]
         self._holders: dict[str, set[int]] = {}
@@ -97,10 +88,6 @@ def is_among(known: str, values: Sequence[str]) -> bool:
     if isinstance(known, Loose) and (meant := meanings(known, "")):
         return any(meant & meanings(figure, "") for value in values for _, figure in figures_in(value[:60]))
     return "://" in known and any(len(value) > 3 and known.endswith(fold(value).lstrip(".")) for value in values)
-
-
-def _texts(cell: object) -> list[str]:
-    return [item for item in (cell if isinstance(cell, list) else [cell]) if isinstance(item, str)]
 
 
 class Finder:

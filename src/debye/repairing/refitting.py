@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from debye.learning.folding import fold
 from debye.learning.site import Site
-from debye.model.records import Record
+from debye.model.records import Record, rows_at
 from debye.repairing.assigning import assign, with_pairs
 from debye.repairing.frames import Frame, Key, framings
-from debye.repairing.known import KnownRows, Row, rows_at
+from debye.repairing.known import KnownRows, Row
 from debye.repairing.roles import Roles
 from debye.repairing.sought import Reading, Sought, loosen
 from debye.repairing.verdicts import Verdict
