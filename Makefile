@@ -8,6 +8,10 @@ BIN = .venv/bin
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+node_modules/installed: package.json
+	npm install --silent --no-audit --no-fund
+	touch $@
+
 demo: .venv/installed
 	mkdir -p build
 	$(BIN)/debye learn demo/pages --examples demo/examples.json -o build/authors.json
@@ -17,7 +21,8 @@ demo: .venv/installed
 test: .venv/installed
 	$(BIN)/pytest
 
-lint: .venv/installed
+lint: .venv/installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npm run --silent lint

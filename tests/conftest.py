@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ import pytest
 import debye
 from tests.shop_server import DETAILS, STOCK, detail, listing, serving
 from tests.sites import BOOKS, book_list, markup, page
+from tests.studio_user import User, chromium, chromium_path, running
 
 
 @pytest.fixture
@@ -50,6 +52,29 @@ def job(books, tmp_path):
         return debye.read_records(tmp_path / "job.jsonl"), messages
 
     return job
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium_path():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
+    with chromium() as own:
+        yield own
+
+
+@pytest.fixture
+def studio(browser, tmp_path, monkeypatch):
+    """Starts a studio in a folder that has the example site, and gives its user."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(Path(__file__).parent.parent / "demo", "demo")
+    with ExitStack() as stack:
+
+        def studio(*arguments, **options):
+            user = User(browser, stack.enter_context(running(*arguments)), **options)
+            stack.callback(user.tab.context.close)
+            return user
+
+        yield studio
 
 
 @pytest.fixture(scope="session")

@@ -18,12 +18,14 @@ from debye.cli.repair import repair
 from debye.cli.runs import changes, prune, runs
 from debye.cli.show import show
 from debye.cli.structure import structure
+from debye.cli.studio import studio
 from debye.cli.terminal import discard_output, tell
 from debye.cli.tidy import drop, rename
 from debye.model.errors import Error
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
+    studio,
     learn,
     structure,
     discover,

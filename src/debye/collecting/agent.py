@@ -90,8 +90,10 @@ def save_agent(agent: Agent, path: FilePath) -> None:
         return Path(os.path.relpath(wrapper, Path(path).parent)).as_posix()
 
     follow = {column: relative(wrapper) for column, wrapper in agent.follow.items()}
-    own = msgspec.to_builtins(replace(agent, wrapper=agent.wrapper and relative(agent.wrapper), follow=follow))
     with atomic_file(path) as output:
-        output.write(
-            json.dumps({"format": FORMAT, "version": VERSION, **own}, ensure_ascii=False, indent=2).encode() + b"\n"
-        )
+        output.write(encode_agent(replace(agent, wrapper=agent.wrapper and relative(agent.wrapper), follow=follow)))
+
+
+def encode_agent(agent: Agent) -> bytes:
+    data = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(agent)}
+    return json.dumps(data, ensure_ascii=False, indent=2).encode() + b"\n"

@@ -17,6 +17,7 @@ from debye.wrapper.patterns import Pattern
 
 _MARKUP = r"""<!--.*?-->|<(?P<raw>script|style)\b.*?</(?P=raw)\s*>|</?[a-zA-Z](?:"[^"<]*"|'[^'<]*'|[^>])*+>"""
 _IN_ELEMENT = re.compile(rf"(?P<markup>{_MARKUP})|&#?\w+;?|\S", re.DOTALL | re.IGNORECASE)
+_ANY_MARKUP = re.compile(_MARKUP, re.DOTALL | re.IGNORECASE)
 _IN_ATTRIBUTE = re.compile(r"&#?\w+;|\S")
 _UNTAGGED = ("line", "cell", "blank")
 _IN_TEXT = re.compile(r"\S")
@@ -127,3 +128,8 @@ class Places:
         later = (elements[at].source_location for at in range(self._document.end(element), len(elements)))
         starts = (other.start_tag.start_offset for other in later if other is not None)
         return next((start for start in starts if start >= opening), len(self._source))
+
+
+def visible_text(source: str, is_html: bool) -> str:
+    """What a reader sees of a stretch of source that begins outside a tag, without white space."""
+    return "".join((html.unescape(_ANY_MARKUP.sub("", source)) if is_html else source).split())

@@ -1,0 +1,1 @@
+"""The studio: a local web app in which examples are pointed at."""

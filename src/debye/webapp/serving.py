@@ -1,0 +1,41 @@
+"""Starting the studio on loopback."""
+
+import os
+import secrets
+import socket
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import uvicorn
+
+from debye.model.errors import Error
+from debye.webapp.app import make_app
+from debye.webapp.shelf import Shelf, without_login
+from debye.webapp.studio import Studio
+from debye.webapp.work import Work, folder_for
+
+_LOOPBACK = "127.0.0.1"
+
+
+def serve(pages: Sequence[str], folder: Path | None, port: int, announce: Callable[[str, Studio], None]) -> None:
+    """Until the process is interrupted. `announce` gets the address, once a request to it would be answered."""
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        cause = os.strerror(error.errno or 0)
+        raise Error(f"Cannot listen on port {port}: {cause}. Leave --port out to take a free one.") from error
+    with listener, closing(Work(folder or folder_for(list(map(without_login, pages))))) as work:
+        studio = Studio(work, Shelf(work))
+        studio.shelf.start(pages)
+        port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+        config = uvicorn.Config(
+            make_app(studio, port, token),
+            log_level="error",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=1,
+        )
+        announce(f"http://{_LOOPBACK}:{port}/{token}/", studio)
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,172 @@
+// Drawing the example table.
+
+import { addColumn, colourOf, columnOf, find, holdsRows, nameProblem } from "./columns.js";
+import { button, fill, keyed, make, part, quoted } from "./dom.js";
+import { edit } from "./history.js";
+import { menuButton, toast } from "./popups.js";
+import { hasValues, holderOf, kindIn, makeCell, makeRow, nextGap, rowAt, rowsAround } from "./rows.js";
+import { moveCursor, on, sheetOf, state } from "./state.js";
+import { cellActions, columnActions, rowActions } from "./table-actions.js";
+
+const root = part("examples");
+/** @param {Cursor} cursor */
+const keyOf = ({ row, column }) => [...row, column].join("/");
+/** As "2.1". @param {RowPath} path */
+const numbered = (path) => path.flatMap((step) => (typeof step === "number" ? step + 1 : [])).join(".");
+
+export function startExampleTable() {
+  on(["desk"], draw);
+  on(["cursor"], markCursor);
+  draw();
+}
+
+function draw() {
+  const rejected = sheetOf().rejected.map(rejection);
+  fill(root, table([], false), rejected.length > 0 && make("ul", { class: "rejected" }, rejected));
+  markCursor();
+}
+
+function markCursor() {
+  const place = () => root.querySelector(`[data-place="${CSS.escape(keyOf(state.cursor))}"]`);
+  if (!place()) fill(root, table([], false), root.querySelector(".rejected"));
+  root.querySelector(".cursor")?.classList.remove("cursor");
+  place()?.classList.add("cursor");
+  place()?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** @param {RowPath} above the way to the cell that holds it @param {boolean} isSingle @returns {HTMLElement} */
+function table(above, isSingle) {
+  const sheet = sheetOf();
+  const holder = holderOf(sheet, [...above, 0]);
+  const rows = rowsAround(sheet, [...above, 0]);
+  const isAround = above.every((step, at) => state.cursor.row[at] === step);
+  const count = Math.max(1, rows.length, isAround ? Number(state.cursor.row[above.length]) + 1 : 0);
+  const suffix = "name" in holder ? ` to ${holder.name}` : "";
+  const addRow = () =>
+    edit((own) => {
+      const path = [...above, Math.max(1, rows.length)];
+      makeRow(own, path);
+      return nextGap(own, path);
+    });
+  const addEmptyColumn = () =>
+    edit((own) => ({ row: [...above, 0], column: addColumn(own, holderOf(own, [...above, 0]), "column").id }));
+  const headings = holder.columns.map((column) => heading(column, above));
+  const adding = button("+ Column", addEmptyColumn, { class: "quiet", "aria-label": `Add a column${suffix}` });
+  return make(
+    "div",
+    { class: "example" },
+    make(
+      "table",
+      { "aria-label": "name" in holder ? holder.name : "Examples" },
+      make("thead", {}, make("tr", {}, make("td"), headings, make("td", {}, adding))),
+      make(
+        "tbody",
+        {},
+        Array.from({ length: count }, (_, at) => line([...above, at], holder.columns)),
+      ),
+    ),
+    !isSingle &&
+      holder.columns.length > 0 &&
+      button("+ Row", addRow, { class: "quiet", "aria-label": `Add a row${suffix}`, "data-key": `${above}+` }),
+  );
+}
+
+/** @param {Column} column @param {RowPath} above */
+function heading(column, above) {
+  const key = `${above.join("/")}:${column.id}`;
+  function rename() {
+    const others = find(sheetOf(), column.id)?.holder.columns.filter(({ id }) => id !== column.id) ?? [];
+    const name = input.value.trim();
+    if (nameProblem(name, others)) {
+      toast(nameProblem(name, others), true);
+      input.value = columnOf(sheetOf(), column.id).name;
+      return;
+    }
+    // Redrawing now would swallow the click that took the focus away.
+    edit((sheet) => Object.assign(columnOf(sheet, column.id), { name }), key + name);
+    for (const twin of root.querySelectorAll(`input[data-key$=":${column.id}"]`)) Object.assign(twin, { value: name });
+  }
+  const label = `Name of column ${column.name}`;
+  const input = make("input", { value: column.name, "aria-label": label, "data-key": key, onchange: rename });
+  const marks = [column.kind !== "text" && column.kind, column.type, column.mandatory && "mandatory"];
+  const notes = [...marks, column.count > 0 && `about ${column.count}`].filter(Boolean).join(" · ");
+  const menu = menuButton(`Column ${column.name}`, `${key}⋯`, () => columnActions(column.id));
+  return make(
+    "th",
+    { scope: "col", class: `colour-${colourOf(column)}` },
+    make("div", { class: "entry" }, input, menu),
+    notes && make("small", {}, notes),
+  );
+}
+
+/** @param {RowPath} path @param {Column[]} columns */
+function line(path, columns) {
+  const fresh = { row: path, column: "" };
+  const label = `New column in row ${numbered(path)}`;
+  const slot = button("", () => moveCursor(fresh), { class: "slot", "aria-label": label, title: label });
+  const menu = menuButton(`Row ${numbered(path)}`, `${path}⋯`, () => rowActions(path));
+  return make(
+    "tr",
+    {},
+    make("th", { scope: "row" }, menu),
+    columns.map((column) => cell(path, column)),
+    make("td", { "data-place": keyOf(fresh) }, slot),
+  );
+}
+
+/** @param {RowPath} path @param {Column} column */
+function cell(path, column) {
+  const row = rowAt(sheetOf(), path);
+  const [own, kind, cursor] = [row?.[column.id], kindIn(row, column), { row: path, column: column.id }];
+  const label = `${column.name} in row ${numbered(path)}`;
+  const menu = menuButton(`Cell ${label}`, `${keyOf(cursor)}⋯`, () => cellActions(cursor));
+  /** @type {HTMLElement[]} */
+  let content;
+  if (holdsRows(kind)) {
+    content = [own?.absent ? make("em", {}, "absent") : table([...path, column.id], kind === "record")];
+  } else {
+    const values = own?.values.filter(Boolean) ?? [];
+    const shown = kind === "list" ? [...values, ""] : [values[0] ?? ""];
+    content = shown.map((text, at) => entry(cursor, at, text, at ? `${label}, item ${at + 1}` : label));
+  }
+  const attributes = { "data-place": keyOf(cursor), class: `${kind} ${own?.absent ? "absent" : ""}` };
+  return make("td", attributes, make("div", { class: "entry" }, make("div", {}, content), menu));
+}
+
+/** @param {Cursor} cursor @param {number} at @param {string} value @param {string} label */
+function entry(cursor, at, value, label) {
+  const key = `${keyOf(cursor)}#${at}`;
+  const oninput = () =>
+    edit((sheet) => {
+      const own = makeCell(sheet, cursor);
+      own.absent = false;
+      own.values = Array.from({ length: Math.max(at + 1, own.values.length) }, (_, n) => own.values[n] ?? "");
+      own.values[at] = input.value;
+    }, key);
+  /** @param {KeyboardEvent} event */
+  function onkeydown(event) {
+    if (event.key !== "Enter" || event.isComposing) return;
+    const isList = kindIn(rowAt(sheetOf(), cursor.row), columnOf(sheetOf(), cursor.column)) === "list";
+    const staysIn = isList && input.value;
+    if (!staysIn && hasValues(rowAt(sheetOf(), cursor.row)))
+      state.cursor = nextGap(sheetOf(), cursor.row, cursor.column);
+    draw();
+    keyed(root, `${keyOf(state.cursor)}#${staysIn ? at + 1 : 0}`)?.focus();
+  }
+  const placeholder = rowAt(sheetOf(), cursor.row)?.[cursor.column]?.absent ? "absent" : at ? "another…" : "";
+  const listeners = { oninput, onkeydown, onfocus: () => moveCursor(cursor) };
+  const input = make("input", { value, title: value, placeholder, "aria-label": label, "data-key": key, ...listeners });
+  return input;
+}
+
+/** @param {Row} row @param {number} at */
+function rejection(row, at) {
+  /** @param {Row} own @returns {string[]} */
+  const innermost = (own) => {
+    const inner = Object.values(own).find(({ rows }) => rows.length)?.rows[0];
+    return inner ? innermost(inner) : Object.values(own).flatMap(({ values }) => values);
+  };
+  const text = `Not a record: ${quoted(innermost(row).join(", "))}`;
+  const takeBack = () => edit((sheet) => sheet.rejected.splice(at, 1));
+  return make("li", {}, text, button("Take back", takeBack, { class: "quiet" }));
+}

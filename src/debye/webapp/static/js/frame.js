@@ -1,0 +1,173 @@
+// The frame that shows a page, and the values that are lit in it. The page runs no script: this side reaches in.
+
+import { ask } from "./api.js";
+import { colourOf, columnAt } from "./columns.js";
+import { valueAt } from "./corrections.js";
+import { part } from "./dom.js";
+import { PageText } from "./page-text.js";
+import { toast } from "./popups.js";
+import { on, recordsOn, sheetOf, showPage, state } from "./state.js";
+
+const PALETTE = 10;
+
+export const shown = {
+  frame: /** @type {HTMLIFrameElement} */ (part("frame")),
+  /** @type {PageText | null} */
+  text: null,
+  /** In the order of the text. @type {Match[]} */
+  matches: [],
+  isStyled: true,
+};
+let address = "";
+let loading = Promise.resolve();
+let lighting = Promise.resolve();
+
+/** @param {(page: Document) => void} prepare is called with each page once it is there */
+export function startFrame(prepare) {
+  on(["page", "desk"], () => load(prepare));
+  on(["result"], () => {
+    lighting = light();
+  });
+}
+
+/** @param {(page: Document) => void} prepare */
+function load(prepare) {
+  const options = new URLSearchParams({ base: sheetOf().base_url });
+  if (state.desk.allows_remote) options.set("remote", "");
+  if (!shown.isStyled) options.set("plain", "");
+  const wanted = state.page === null ? "" : `${state.view}${state.page}/?${options}`;
+  if (wanted === address) return;
+  address = wanted;
+  Object.assign(shown, { text: null, matches: [] });
+  // A new frame adds nothing to the browser's history.
+  const frame = /** @type {HTMLIFrameElement} */ (shown.frame.cloneNode());
+  delete frame.dataset.lit;
+  frame.hidden = !wanted;
+  frame.src = wanted || "about:blank";
+  shown.frame.replaceWith(frame);
+  shown.frame = frame;
+  loading = parsed(frame).then((page) => {
+    if (!page) return;
+    dress(page);
+    shown.text = new PageText(page);
+    prepare(page);
+  });
+  lighting = light();
+}
+
+/** The load event would wait for every picture. @param {HTMLIFrameElement} frame */
+async function parsed(frame) {
+  while (frame.isConnected && !frame.hidden) {
+    const page = frame.contentDocument;
+    if (page?.URL === frame.src && page.readyState !== "loading") return page;
+    await new Promise((resume) => setTimeout(resume, 15));
+  }
+  return null;
+}
+
+/** @param {Document} page */
+function dress(page) {
+  const colours = getComputedStyle(document.documentElement);
+  const rules = Array.from({ length: PALETTE }, (_, number) => {
+    const colour = colours.getPropertyValue(`--light-${number}`);
+    return `::highlight(c${number}) { background: ${colour}; color: #111 }
+      [data-debye-lit="${number}"] { outline: 3px solid ${colour} !important; outline-offset: 1px }`;
+  });
+  const style = page.createElement("style");
+  style.textContent = `${rules.join("\n")}
+    * { user-select: text !important; cursor: crosshair !important; scroll-behavior: auto !important }
+    html { overflow: auto !important }
+    pre[data-debye-text] { margin: 12px; font: 13px/1.5 ui-monospace, monospace }
+    ::highlight(hover) { text-decoration: underline 2px #2563eb; background: #2563eb22 }
+    ::highlight(chosen) { background: #1e293b; color: #fff }
+    [data-debye-chosen] { outline: 3px solid #1e293b !important }`;
+  page.head.append(style);
+}
+
+/** @param {string} name @param {AbstractRange[]} ranges @param {number} priority */
+export function paint(name, ranges, priority = 0) {
+  const view = /** @type {typeof globalThis | null} */ (/** @type {unknown} */ (shown.frame.contentWindow));
+  if (!view) return;
+  const highlight = Object.assign(new view.Highlight(), { priority });
+  for (const range of ranges) highlight.add(range);
+  view.CSS.highlights.set(name, highlight);
+}
+
+async function light() {
+  const [{ frame }, { result, learned, page }] = [shown, state];
+  delete frame.dataset.lit;
+  const records = recordsOn(page);
+  /** @type {[Route, number, number][]} */
+  const spots = records.length ? await ask("spots", learned, { page }).catch(failed) : [];
+  await loading;
+  const { text } = shown;
+  if (frame !== shown.frame || result !== state.result || !text) return;
+  for (const element of frame.contentDocument?.querySelectorAll("[data-debye-lit]") ?? []) {
+    element.removeAttribute("data-debye-lit");
+  }
+  const ranges = Array.from({ length: PALETTE }, () => /** @type {StaticRange[]} */ ([]));
+  /** @type {Map<string, number>} */
+  const colours = new Map();
+  shown.matches = spots.flatMap(([route, number, distance]) => {
+    const match = text.find(String(valueAt(records, route)), number, distance);
+    const names = route.filter((step) => typeof step === "string").join("\n");
+    const colour = colours.get(names) ?? colourOf(columnAt(sheetOf(learned), route));
+    colours.set(names, colour);
+    const holder = /** @type {Element | undefined} */ (match?.node);
+    if (match && match.end > match.start) ranges[colour].push(text.range(match));
+    else holder?.setAttribute("data-debye-lit", String(colour));
+    return match ? { route, ...match } : [];
+  });
+  shown.matches.sort((one, other) => one.start - other.start);
+  for (const [number, own] of ranges.entries()) paint(`c${number}`, own);
+  choose(null);
+  frame.dataset.lit = String(shown.matches.length);
+}
+
+/** @param {Error} error */
+function failed(error) {
+  toast(`The values cannot be lit on this page. ${error.message}`, true);
+  return [];
+}
+
+/** Marks one value, and scrolls to it if it is out of sight. @param {Omit<Match, "route"> | null} match */
+export function choose(match) {
+  const page = shown.frame.contentDocument;
+  if (!page || !shown.text) return;
+  page.querySelector("[data-debye-chosen]")?.removeAttribute("data-debye-chosen");
+  const isText = match && match.end > match.start;
+  const fixed = isText ? shown.text.range(match) : null;
+  paint("chosen", fixed ? [fixed] : [], 2);
+  if (!match) return;
+  const element = /** @type {Element} */ (isText ? match.node.parentElement : match.node);
+  const range = page.createRange();
+  range.selectNode(match.node);
+  if (fixed) range.setStart(fixed.startContainer, fixed.startOffset);
+  if (fixed) range.setEnd(fixed.endContainer, fixed.endOffset);
+  else element.setAttribute("data-debye-chosen", "");
+  const { clientHeight: height, clientWidth: width } = shown.frame;
+  const isSeen = (/** @type {DOMRect} */ box) =>
+    box.top >= 0 && box.bottom <= height && box.left >= 0 && box.left < width;
+  if (isSeen(range.getBoundingClientRect())) return;
+  element.scrollIntoView({ block: "center", inline: "nearest" });
+  // In a long text, the element's middle is not the value's.
+  const box = range.getBoundingClientRect();
+  if (!isSeen(box))
+    page.defaultView?.scrollBy(box.left < 0 || box.left > width ? box.left - 40 : 0, box.top - height / 2);
+}
+
+/** Shows a value, or else another of its record. Returns whether it can itself be seen. @param {Target} target */
+export async function jumpTo({ page, route }) {
+  showPage(page);
+  await lighting;
+  for (let length = route.length; length > 0; length--) {
+    const match = shown.matches.find((own) => route.slice(0, length).every((step, at) => own.route[at] === step));
+    if (match) {
+      choose(match);
+      const holder = match.node.parentElement;
+      return length === route.length && (holder?.checkVisibility() ?? false);
+    }
+  }
+  choose(null);
+  return false;
+}

@@ -1,0 +1,90 @@
+// Putting the studio together.
+
+import { startAgentPanel } from "./agent-panel.js";
+import { start } from "./api.js";
+import { part } from "./dom.js";
+import { startExampleTable } from "./example-table.js";
+import { askToDownload, askToSave } from "./export.js";
+import { startFrame } from "./frame.js";
+import { begin, canRedo, canUndo, edit, redo, undo } from "./history.js";
+import { startLayout } from "./layout.js";
+import { startLearning } from "./learning.js";
+import { acceptDrops, startPagePane } from "./page-pane.js";
+import { pointAt, startPointerBar } from "./pointer-bar.js";
+import { listenIn } from "./pointing.js";
+import { attempt, menuButton, toast } from "./popups.js";
+import { startQueryPanel } from "./query-panel.js";
+import { startQuestionsPanel } from "./questions-panel.js";
+import { startRecordsPanel } from "./records-panel.js";
+import { on, sheetOf, state } from "./state.js";
+import { findData, suggestStructure } from "./suggestions.js";
+import { askWhichToKeep } from "./table-actions.js";
+import { startUpkeepPanel } from "./upkeep-panel.js";
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const key = event.key.toLowerCase();
+  if (key === "escape" && event.view !== window) part("pointer").focus();
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog")) return;
+  event.preventDefault();
+  (key === "y" || event.shiftKey ? redo : undo)();
+}
+
+function enableButtons() {
+  const hasPages = sheetOf().pages.length > 0;
+  const hasResult = state.result.headings.length > 0;
+  const enabled = {
+    undo: canUndo(),
+    redo: canRedo(),
+    save: hasResult,
+    download: hasResult,
+    discover: hasPages,
+    structure: hasPages && sheetOf().columns.length > 0,
+  };
+  for (const [id, isEnabled] of Object.entries(enabled)) part(id).toggleAttribute("disabled", !isEnabled);
+  part("examples-title").textContent = state.desk.current ? "Examples on linked pages" : "Examples";
+}
+
+function startButtons() {
+  const actions = {
+    undo,
+    redo,
+    save: () => askToSave("save"),
+    download: () => askToDownload("download"),
+    discover: findData,
+    structure: suggestStructure,
+  };
+  for (const [id, action] of Object.entries(actions)) part(id).addEventListener("click", attempt(action));
+  const clear = () => edit((sheet) => Object.assign(sheet, { columns: [], rows: [], rejected: [], base: "" }));
+  const menu = menuButton("The whole table", "table", () => [
+    ["Columns to keep…", askWhichToKeep],
+    ["Clear the table", clear],
+  ]);
+  part("structure").parentElement?.append(menu);
+  document.addEventListener("keydown", onKey);
+  on(["desk", "typed", "result"], enableButtons);
+  enableButtons();
+}
+
+startLayout();
+await attempt(async () => {
+  const { desk, revision, sources, view, folder } = await start();
+  Object.assign(state, { sources, view, folder });
+  begin(desk, revision);
+  startFrame((page) => {
+    listenIn(page, pointAt, onKey);
+    acceptDrops(page);
+  });
+  startButtons();
+  startPagePane();
+  startExampleTable();
+  startPointerBar();
+  startRecordsPanel();
+  startQuestionsPanel();
+  startQueryPanel();
+  startUpkeepPanel();
+  startAgentPanel();
+  startLearning();
+  const problems = state.sources.flatMap((source) => source.problems);
+  if (problems.length) toast(`Skipped: ${problems.slice(0, 3).join(" ")}`, true);
+})();

@@ -1,0 +1,66 @@
+// Which record a value belongs to that the wrapper missed.
+
+import { columnAt, find } from "./columns.js";
+import { adopt, correct, lineageOf, valueAt } from "./corrections.js";
+import { shown } from "./frame.js";
+import { makeCell, nextGap, rowsAround } from "./rows.js";
+import { recordsOn, sheetOf, state } from "./state.js";
+
+/** A click changes the result at once, but what was missed is missed in the one before. */
+export const asItStands = () => ({
+  learned: sheetOf(state.learned),
+  records: recordsOn(state.page),
+  matches: state.isLearning ? [] : shown.matches,
+});
+
+/** @param {Node} one @param {Node} other */
+function commonAncestor(one, other) {
+  let node = one;
+  while (node.parentNode && !node.contains(other)) node = node.parentNode;
+  return node;
+}
+
+/** The records of a table that have values on either side of the point, each with its nearest value.
+ * @param {Match[]} matches @param {Pointed} pointed @param {string[]} table */
+function neighbours(matches, pointed, table) {
+  const inside = matches.flatMap((match) => {
+    const names = match.route.flatMap((step, at) => (typeof step === "string" ? at : []));
+    const isInside = names.length > table.length && table.every((name, at) => match.route[names[at]] === name);
+    return isInside ? { route: match.route.slice(0, names[table.length]), match } : [];
+  });
+  const before = inside.findLast(({ match }) => match.start <= pointed.at);
+  const after = inside.find(({ match }) => match.start > pointed.at);
+  /** The markup puts the point with this record if it joins the two before any other record.
+   * @param {typeof before} own */
+  const holds = (own) => {
+    const ancestor = own && commonAncestor(own.match.node, pointed.node);
+    return !!own && !inside.some(({ route, match }) => `${route}` !== `${own.route}` && ancestor?.contains(match.node));
+  };
+  const isBetween = before && `${before.route}` === `${after?.route}`;
+  return { before: before?.route, around: isBetween ? before.route : [before, after].find(holds)?.route };
+}
+
+/** Makes the value an example, in the record that it stands in or else in a new one.
+ * @param {Sheet} sheet @param {Pointed} pointed @param {string} text @param {string} id of the column
+ * @param {ReturnType<typeof asItStands>} result @returns {Cursor} */
+export function addMissed(sheet, pointed, text, id, { learned, records, matches }) {
+  const { names, column } = /** @type {{names: string[], column: Column}} */ (find(learned, id));
+  const { before, around } = neighbours(matches, pointed, names.slice(0, -1));
+  const hasRoom = (/** @type {Route} */ route) => column.kind === "list" || !valueAt(records, [...route, column.name]);
+  const owner = around ?? (before && hasRoom(before) ? before : null);
+  if (owner) {
+    correct(sheet, lineageOf(learned, records, owner), id, text);
+    return { row: [0], column: "" };
+  }
+  const outer = names.length > 1 && neighbours(matches, pointed, names.slice(0, -2));
+  const route = outer && (outer.around ?? outer.before);
+  const tables = names.slice(0, -1).map((_, at) => columnAt(learned, names.slice(0, at + 1))?.id ?? "");
+  /** @type {RowPath} */
+  let row = [sheet.rows.length, ...tables.flatMap((table) => [table, 0])];
+  if (route) {
+    const above = [...adopt(sheet, lineageOf(learned, records, route)), tables[tables.length - 1]];
+    row = [...above, rowsAround(sheet, [...above, 0]).length];
+  }
+  makeCell(sheet, { row, column: id }).values = [text];
+  return nextGap(sheet, row);
+}

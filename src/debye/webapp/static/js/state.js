@@ -1,0 +1,66 @@
+// What the parts of the studio share, and word of its changes.
+
+/** @type {Result} */
+export const NO_RESULT = { headings: [], batches: [], questions: [], rules: "" };
+
+export const state = {
+  desk: /** @type {Desk} */ ({}),
+  /** @type {Cursor} */
+  cursor: { row: [0], column: "" },
+  /** @type {Source[]} */
+  sources: [],
+  /** The number of the page that is shown. @type {number | null} */
+  page: null,
+  result: NO_RESULT,
+  /** The desk that the result is of. Its columns give the result's names their meaning. */
+  learned: /** @type {Desk} */ ({}),
+  isLearning: false,
+  /** Why the table as it stands gives no result. */
+  problem: "",
+  /** Where frames are served from, and where files are saved. */
+  view: "",
+  folder: "",
+};
+
+/** "typed" is a change to the desk in a field that must not be redrawn.
+ * @typedef {"desk" | "typed" | "cursor" | "page" | "result" | "learning"} Topic */
+
+const news = new EventTarget();
+
+/** @param {Topic[]} topics @param {() => void} listener */
+export function on(topics, listener) {
+  for (const topic of topics) news.addEventListener(topic, listener);
+}
+
+/** @param {Topic} topic */
+export const tell = (topic) => news.dispatchEvent(new Event(topic));
+
+export const sheetOf = (desk = state.desk) => desk.sheets[desk.current];
+
+/** @param {string[]} locations */
+export const pagesAt = (locations) =>
+  locations.flatMap((location) => state.sources.find((source) => source.location === location)?.pages ?? []);
+
+/** @param {number | null} number */
+export const pageInfo = (number) => state.sources.flatMap((own) => own.pages).find((page) => page.number === number);
+
+/** @param {number | null} page */
+export const recordsOn = (page) => state.result.batches.find((batch) => batch.page === page)?.records ?? [];
+
+/** @param {Source} source */
+export function addSource(source) {
+  state.sources = [...state.sources.filter((own) => own.location !== source.location), source];
+}
+
+/** @param {number | null} number */
+export function showPage(number) {
+  if (number === state.page) return;
+  state.page = number;
+  tell("page");
+}
+
+/** @param {Cursor} cursor */
+export function moveCursor(cursor) {
+  state.cursor = cursor;
+  tell("cursor");
+}

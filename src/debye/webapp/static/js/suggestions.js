@@ -1,0 +1,51 @@
+// Letting debye fill the example table.
+
+import { ask } from "./api.js";
+import { columnOf, walk } from "./columns.js";
+import { edit } from "./history.js";
+import { toast } from "./popups.js";
+import { sheetOf, state } from "./state.js";
+
+/** The pages stay, and columns that keep their names keep the query and the agent's link.
+ * @param {Sheet} sheet @param {Desk} desk @param {Sheet} offered @returns {Cursor} */
+export function replaceTable(sheet, desk, { columns, rows, rejected, base, locale, base_url }) {
+  const [old, followed] = [walk(sheet), desk.current === 0 && columnOf(sheet, desk.way.follow)];
+  Object.assign(sheet, { columns, rows, rejected, base, dismissed: [] });
+  Object.assign(sheet, { locale: locale || sheet.locale, base_url: base_url || sheet.base_url });
+  if (desk.current === 0) desk.way.follow = "";
+  for (const { column, names } of walk(sheet)) {
+    const before = old.find((own) => `${own.names}` === `${names}`)?.column;
+    column.ask = before?.ask ?? "";
+    if (before === followed) desk.way.follow = column.id;
+  }
+  return { row: [0], column: "" };
+}
+
+/** @param {string} action */
+async function offered(action) {
+  const before = JSON.stringify(sheetOf());
+  const answer = await ask(action, state.desk);
+  if (before !== JSON.stringify(sheetOf())) throw new Error("The table changed meanwhile, so it is left as it is.");
+  return answer;
+}
+
+export async function suggestStructure() {
+  /** @type {Sheet} */
+  const found = await offered("structure");
+  edit((sheet, desk) => {
+    const old = walk(sheet).map(({ column }) => column);
+    for (const { column } of walk(found)) {
+      const { type = "", mandatory = false } = old.find(({ name }) => name === column.name) ?? {};
+      Object.assign(column, { type, mandatory, origin: "" });
+    }
+    return replaceTable(sheet, desk, found);
+  });
+  toast("This is how your values nest on the pages. Revise the table, or undo.");
+}
+
+export async function findData() {
+  /** @type {{sheet: Sheet, notes: string[]}} */
+  const { sheet: found, notes } = await offered("discover");
+  edit((sheet, desk) => replaceTable(sheet, desk, found));
+  toast(["Rename the columns that you want, and remove the rest.", ...notes].join(" "), notes.length > 0);
+}

@@ -1,0 +1,76 @@
+// The shapes that the server knows too: see desk.py, results.py and questions.py.
+
+type Kind = "text" | "list" | "table" | "record";
+type Cell = { kind: Kind | ""; values: string[]; rows: Row[]; absent: boolean };
+type Row = { [columnId: string]: Cell };
+type Column = {
+  id: string;
+  name: string;
+  kind: Kind;
+  columns: Column[];
+  mandatory: boolean;
+  type: string;
+  count: number;
+  origin: string;
+  ask: string;
+};
+type Sheet = {
+  pages: string[];
+  checks: string[];
+  columns: Column[];
+  rows: Row[];
+  rejected: Row[];
+  dismissed: string[];
+  base: string;
+  locale: string;
+  base_url: string;
+};
+type Desk = {
+  name: string;
+  sheets: Sheet[];
+  current: number;
+  way: { start: string; next: string; follow: string };
+  allows_remote: boolean;
+};
+
+type PageInfo = { number: number; name: string; url: string | null };
+type Source = { location: string; name: string; pages: PageInfo[]; problems: string[] };
+
+// biome-ignore lint/suspicious/noExplicitAny: a value's shape is known only from the user's table
+type Extracted = { [name: string]: any };
+/** The indexes and names that lead from a page's records to a record or a value. */
+type Route = (string | number)[];
+type Heading = { name: string; has_values: boolean; columns: Heading[] };
+type Batch = { page: number | null; records: Extracted[]; converted: Extracted[] | null };
+type Question = {
+  text: string;
+  about: "value" | "record" | "note";
+  page: number | null;
+  route: Route;
+  choices: (string | null)[];
+};
+type Result = { headings: Heading[]; batches: Batch[]; questions: Question[]; rules: string };
+type Repair = {
+  column: string;
+  state: string;
+  confidence: string;
+  basis: string;
+  old_rule: string;
+  new_rule: string;
+  old_values: string[];
+  new_values: string[];
+};
+
+// The front end's own.
+
+/** A row of the example table: its index, after the index and the column's id of each outer cell. */
+type RowPath = (string | number)[];
+/** Where the next value goes. The row need not exist yet, and an empty `column` stands for a new one. */
+type Cursor = { row: RowPath; column: string };
+/** A record or value of the result. */
+type Target = { page: number; route: Route };
+/** A value that is lit in the page: a stretch of its text, or an element whose attribute it is. */
+type Match = { route: Route; node: Node; start: number; end: number };
+/** One way to read what was pointed at. */
+type Reading = { label: string; text: string; name?: string };
+type Pointed = { node: Node; at: number; readings: Reading[] };

@@ -1,0 +1,212 @@
+"""What the front end can ask for. Each request brings the desk that it is about, so none depends on another."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from copy import deepcopy
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from debye.checking.check import check
+from debye.formats.output import format_of, write_batches
+from debye.model import records
+from debye.model.errors import ExampleError, PageError
+from debye.model.records import leaves
+from debye.pages.page import Page
+from debye.pipeline.to_file import extract_to_file
+from debye.querying.answering import Answer
+from debye.repairing.repair import repair
+from debye.structuring.structure import structure
+from debye.unaided.discovery import discover
+from debye.webapp import agents, saving
+from debye.webapp.asking import answered
+from debye.webapp.desk import Desk, Sheet, walk
+from debye.webapp.results import Batch, Result, headings, result
+from debye.webapp.sheets import records_of, sheet_of
+from debye.webapp.shelf import Held, Shelf, Source
+from debye.webapp.spots import spots
+from debye.webapp.teaching import Taught, teach
+from debye.webapp.work import Work
+from debye.wrapper import file
+from debye.wrapper.extractor import Extractor
+from debye.wrapper.wrapper import Wrapper, contents_of, load
+
+
+class Request(Struct, forbid_unknown_fields=True):
+    """Each action reads the few fields that it needs."""
+
+    desk: Desk
+    revision: int = 0
+    page: int = 0
+    text: str = ""
+    format: str = "csv"
+    replace: bool = False
+
+
+class Studio:
+    def __init__(self, work: Work, shelf: Shelf) -> None:
+        self.work, self.shelf = work, shelf
+        self._remembered = lru_cache(maxsize=8)(self._teach)
+        self.actions: dict[str, Callable[[Request], object]] = {
+            action.__name__: action
+            for action in (
+                *(self.keep, self.open, self.learn, self.spots, self.structure, self.discover, self.query),
+                *(self.check, self.repair, self.next_link, self.linked_pages),
+                *(self.download, self.download_answer, self.save, self.save_agent),
+            )
+        }
+
+    def start(self) -> dict[str, Any]:
+        sources = list(map(_listed, self.shelf.sources.values()))
+        work = self.work
+        return {"desk": work.state.desk, "revision": work.revision, "sources": sources, "folder": str(Path.cwd())}
+
+    def drop(self, content: bytes, name: str) -> dict[str, Any]:
+        """A page, an archive of pages, or a wrapper."""
+        if name.lower().endswith(".json"):
+            return {"sheet": self._based_on(Wrapper(file.decode(content, name)))}
+        return {"source": _listed(self.shelf.drop(content, name))}
+
+    def keep(self, request: Request) -> int:
+        return self.work.keep_desk(request.desk, request.revision)
+
+    def open(self, request: Request) -> dict[str, Any]:
+        location = request.text.strip().strip("\"'")
+        if location.lower().endswith(".json") and Path(location).expanduser().is_file():
+            return {"sheet": self._based_on(load(Path(location).expanduser()))}
+        return {"source": _listed(self.shelf.open(location))}
+
+    def learn(self, request: Request) -> Result:
+        sheet = request.desk.sheet
+        taught = self._taught(sheet)
+        return result(taught.wrapper, sheet, self.shelf.pages(sheet.pages)) if taught else Result()
+
+    def spots(self, request: Request) -> object:
+        return spots(contents_of(self._wrapper(request.desk.sheet)), self.held(request.page).page)
+
+    def structure(self, request: Request) -> Sheet:
+        sheet, values = request.desk.sheet, dict[str, list[str]]()
+        names = [column.name for _, column in walk(sheet.columns) if not column.columns]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ExampleError(f"Two columns are called {twice[0]!r}. Rename one, so that their values do not mix.")
+        for name, text in (leaf for record in records_of(sheet.rows, sheet.columns) for leaf in leaves(record)):
+            if text:
+                values.setdefault(name, []).append(text)
+        if not values:
+            raise ExampleError("Put two or three values in each column first. They need not be of the same records.")
+        return sheet_of(contents_of(structure(self._pages(sheet.pages), values)))
+
+    def discover(self, request: Request) -> dict[str, Any]:
+        wrapper = discover(self._pages(request.desk.sheet.pages))
+        return {"sheet": self._based_on(wrapper), "notes": list(map(str, wrapper.doubts))}
+
+    def query(self, request: Request) -> dict[str, Any]:
+        notes: list[str] = []
+        with self._answered(request, notes.append) as found:
+            answer = Result(headings(found.layout), [Batch(None, list(found.records))])
+        return {"result": answer, "notes": notes}
+
+    def check(self, request: Request) -> dict[str, Any]:
+        sheet = request.desk.sheet
+        report = check(self._wrapper(sheet), self._pages(sheet.checks or sheet.pages))
+        verdict, *details = str(report).split("\n")
+        return {"ok": report.ok, "verdict": verdict, "details": details}
+
+    def repair(self, request: Request) -> dict[str, Any]:
+        sheet = request.desk.sheet
+        old, changed = self._wrapper(sheet), sheet.checks or sheet.pages
+        known = [record for _, own in self._texts(sheet) for record in own] if sheet.checks else []
+        new = repair(old, self._pages(changed), known)
+        repaired = replace(self._based_on(new), pages=changed)
+        return {"repairs": new.repairs, "sheet": repaired, "result": result(new, repaired, self.shelf.pages(changed))}
+
+    def next_link(self, request: Request) -> str:
+        return agents.next_link(self.held(request.page).page, agents.start_of(request.desk), request.text)
+
+    def linked_pages(self, request: Request) -> list[dict[str, Any]]:
+        addresses = agents.linked_addresses(request.desk, self._texts(request.desk.sheets[0]))
+        return [_listed(self.shelf.open(address)) for address in addresses]
+
+    def download(self, request: Request) -> bytes:
+        sheet = request.desk.sheet
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "records")
+            # What it would report is among the questions already.
+            extract_to_file(
+                self._wrapper(sheet), self._pages(sheet.pages), path, format=request.format, report=lambda _: None
+            )
+            return path.read_bytes()
+
+    def download_answer(self, request: Request) -> bytes:
+        with TemporaryDirectory() as folder, self._answered(request, lambda _: None) as found:
+            path = Path(folder, "answer")
+            write_batches([records.Batch("", list(found.records))], found.layout, path, format_of(None, request.format))
+            return path.read_bytes()
+
+    def save(self, request: Request) -> dict[str, Any]:
+        desk, sheet = request.desk, request.desk.sheet
+        stem, pages = saving.stem_of(desk, desk.current), self.shelf.arguments(sheet.pages)
+        return self._saved(saving.sheet_kit(stem, sheet, self._needed(sheet), pages, request.format), request)
+
+    def save_agent(self, request: Request) -> dict[str, Any]:
+        desk = request.desk
+        sheets = desk.sheets if agents.followed_column(desk) else desk.sheets[:1]
+        return self._saved(saving.agent_kit(desk, list(map(self._taught, sheets)), request.format), request)
+
+    def held(self, number: int) -> Held:
+        if number not in self.shelf.held:
+            raise PageError("That page is no longer open. Reload the studio.")
+        return self.shelf.held[number]
+
+    def _saved(self, kit: saving.Kit, request: Request) -> dict[str, Any]:
+        saving.write(kit, self.work, replace=request.replace)
+        return {"files": list(kit.files), "commands": kit.commands}
+
+    def _based_on(self, wrapper: Wrapper) -> Sheet:
+        return replace(sheet_of(contents_of(wrapper)), base=self.work.keep_wrapper(wrapper))
+
+    def _pages(self, locations: list[str]) -> list[Page]:
+        if not (pages := [held.page for held in self.shelf.pages(locations)]):
+            raise PageError("There are no pages yet. Open some first.")
+        return pages
+
+    def _texts(self, sheet: Sheet) -> list[tuple[Page, list[records.Record]]]:
+        extractor = Extractor(contents_of(self._wrapper(sheet)))
+        return [(held.page, extractor.texts(held.page).records) for held in self.shelf.pages(sheet.pages)]
+
+    def _answered(self, request: Request, report: Callable[[str], None]) -> AbstractContextManager[Answer]:
+        sheet = request.desk.sheet
+        extractor = Extractor(contents_of(self._wrapper(sheet)))
+        found = [record for page in self._pages(sheet.pages) for record in extractor(page).records]
+        return answered(found, extractor.layout, sheet.columns, report)
+
+    def _wrapper(self, sheet: Sheet) -> Wrapper:
+        return self._needed(sheet).wrapper
+
+    def _needed(self, sheet: Sheet) -> Taught:
+        if (taught := self._taught(sheet)) is None:
+            raise ExampleError("There is no example yet. Click a value in the page first.")
+        return taught
+
+    def _taught(self, sheet: Sheet) -> Taught | None:
+        lessons = deepcopy(replace(sheet, checks=[], dismissed=[]))
+        for _, column in walk(lessons.columns):
+            column.ask = ""
+        return self._remembered(
+            msgspec.json.encode(lessons), tuple(held.number for held in self.shelf.pages(sheet.pages))
+        )
+
+    def _teach(self, lessons: bytes, numbers: tuple[int, ...]) -> Taught | None:
+        sheet = msgspec.json.decode(lessons, type=Sheet)
+        base = self.work.wrapper(sheet.base) if sheet.base else None
+        return teach(sheet, [self.held(number).page for number in numbers], base)
+
+
+def _listed(source: Source) -> dict[str, Any]:
+    pages = [{"number": held.number, "name": held.page.name, "url": held.page.url} for held in source.pages]
+    return {"location": source.location, "name": source.name, "pages": pages, "problems": source.problems}

@@ -1,0 +1,141 @@
+"""A real studio in a process of its own, and someone who uses it in Chromium."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+# The rectangle of the nth occurrence of a text in the frame, scrolled into sight.
+_FIND = """([text, nth]) => {
+  const frame = document.getElementById("frame"), page = frame.contentDocument;
+  const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    for (let at = -1; (at = node.data.indexOf(text, at + 1)) >= 0; ) {
+      const range = page.createRange();
+      range.setStart(node, at);
+      range.setEnd(node, at + text.length);
+      if (!range.getClientRects().length || nth--) continue;
+      node.parentElement.scrollIntoView({block: "nearest"});
+      const far = range.getBoundingClientRect();
+      if (far.top < 0 || far.bottom > frame.clientHeight) frame.contentWindow.scrollBy(0, far.top - 100);
+      if (far.left < 0 || far.right > frame.clientWidth) frame.contentWindow.scrollBy(far.left - 100, 0);
+      const rects = [...range.getClientRects()], {left, top} = frame.getBoundingClientRect();
+      return [rects[0], rects.at(-1)].map((r) => [left + r.left, left + r.right, top + r.top + r.height / 2]);
+    }
+  }
+  throw new Error(`The page does not show ${text}`);
+}"""
+_LIT = """() => {
+  const view = document.getElementById("frame").contentWindow, lit = {};
+  for (const [name, ranges] of view.CSS.highlights) lit[name] = [...ranges].map((own) => {
+    const range = view.document.createRange();
+    range.setStart(own.startContainer, own.startOffset);
+    range.setEnd(own.endContainer, own.endOffset);
+    return range.toString();
+  });
+  return lit;
+}"""
+
+
+def chromium_path():
+    return shutil.which(os.environ.get("DEBYE_CHROMIUM", "chromium"))
+
+
+@contextmanager
+def chromium():
+    """It can reach loopback and nothing else."""
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[offline, "--no-proxy-server"])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def running(*arguments, ending=signal.SIGINT):
+    """Gives the address that the studio prints."""
+    command = [sys.executable, "-m", "debye", "studio", "--no-browser", *map(str, arguments)]
+    environment = os.environ | {"no_proxy": "127.0.0.1"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment) as own:
+        try:
+            assert (address := own.stdout.readline().strip()), own.stderr.read()
+            yield address
+        finally:
+            own.send_signal(ending)
+            said = own.communicate(timeout=20)[1]
+    assert "Traceback" not in said, said
+
+
+class User:
+    def __init__(self, browser, address, **options):
+        permissions = ["clipboard-read", "clipboard-write"]
+        self.tab = browser.new_page(viewport={"width": 1440, "height": 860}, permissions=permissions, **options)
+        self.tab.set_default_timeout(30_000)
+        self.errors = []
+        self.tab.on("pageerror", lambda error: self.errors.append(error.stack))
+        self.tab.goto(address)
+        self.wait()
+
+    def wait(self):
+        """Until the table is learned and kept, and its values are lit."""
+        at_rest = "body[data-learning]:not([data-learning=yes], [data-kept=no], :has([aria-busy=true]))"
+        self.tab.wait_for_selector(f"{at_rest} #frame:is([data-lit], [hidden])", state="attached", timeout=120_000)
+        assert self.errors == []
+
+    def point(self, *texts, nth=0):
+        for text in texts:
+            left, right, middle = self.tab.evaluate(_FIND, [text, nth])[0]
+            self.tab.mouse.click((left + right) / 2, middle)
+            self.wait()
+
+    def select(self, text, nth=0):
+        (left, _, top), (_, right, bottom) = self.tab.evaluate(_FIND, [text, nth])
+        self.tab.mouse.move(left + 1, top)
+        self.tab.mouse.down()
+        self.tab.mouse.move(right - 1, bottom, steps=3)
+        self.tab.mouse.up()
+        self.wait()
+
+    def press(self, *names, role="button"):
+        for name in names:
+            within = self.tab.locator("dialog").last if self.tab.locator("dialog").count() else self.tab
+            within.get_by_role(role, name=name, exact=True).first.click()
+            self.wait()
+
+    def menu(self, name, item):
+        self.press(name)
+        self.press(item, role="menuitem")
+
+    def type(self, label, text):
+        field = self.tab.get_by_label(label, exact=True).first
+        field.fill(text)
+        field.blur()
+        self.wait()
+
+    def text(self, selector):
+        return self.tab.locator(selector).inner_text()
+
+    def lit(self):
+        """The lit texts of each colour."""
+        return {name: texts for name, texts in self.tab.evaluate(_LIT).items() if texts}
+
+    def lines(self, label="Records"):
+        rows = self.tab.get_by_role("grid", name=label, exact=True).locator("tbody tr:not([aria-hidden])")
+        rows.first.wait_for()
+        return rows.evaluate_all("rows => rows.map((row) => [...row.cells].slice(1).map((cell) => cell.title))")
+
+    def records(self):
+        return [json.loads(line) for line in self.download("jsonl").splitlines()]
+
+    def download(self, format_name="jsonl", opener="Download…"):
+        self.press(opener)
+        self.tab.get_by_label("Format of the records").select_option(format_name)
+        with self.tab.expect_download() as started:
+            self.press("Download")
+        return Path(started.value.path()).read_bytes()
