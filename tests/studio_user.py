@@ -76,7 +76,7 @@ class User:
     def __init__(self, browser, address, **options):
         permissions = ["clipboard-read", "clipboard-write"]
         self.tab = browser.new_page(viewport={"width": 1440, "height": 860}, permissions=permissions, **options)
-        self.tab.set_default_timeout(30_000)
+        self.tab.set_default_timeout(20_000)
         self.errors = []
         self.tab.on("pageerror", lambda error: self.errors.append(error.stack))
         self.tab.goto(address)
@@ -85,7 +85,7 @@ class User:
     def wait(self):
         """Until the table is learned and kept, and its values are lit."""
         at_rest = "body[data-learning]:not([data-learning=yes], [data-kept=no], :has([aria-busy=true]))"
-        self.tab.wait_for_selector(f"{at_rest} #frame:is([data-lit], [hidden])", state="attached", timeout=120_000)
+        self.tab.wait_for_selector(f"{at_rest} #frame:is([data-lit], [hidden])", state="attached")
         assert self.errors == []
 
     def point(self, *texts, nth=0):
@@ -96,10 +96,11 @@ class User:
 
     def select(self, text, nth=0):
         (left, _, top), (_, right, bottom) = self.tab.evaluate(_FIND, [text, nth])
-        self.tab.mouse.move(left + 1, top)
-        self.tab.mouse.down()
-        self.tab.mouse.move(right - 1, bottom, steps=3)
-        self.tab.mouse.up()
+        # Playwright's own drag waits for a timer in every frame, and this one runs none.
+        mouse = self.tab.context.new_cdp_session(self.tab)
+        start, end = {"x": left + 1, "y": top}, {"x": right - 1, "y": bottom}
+        for kind, where in [("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)]:
+            mouse.send("Input.dispatchMouseEvent", {"type": kind, "button": "left", "clickCount": 1, **where})
         self.wait()
 
     def press(self, *names, role="button"):
