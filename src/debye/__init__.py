@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from debye.formats.frames import to_pandas, to_polars
     from debye.formats.input import read_records
     from debye.formats.output import write_records
-    from debye.learning.by_example import learn
+    from debye.methods import learn
     from debye.model.doubts import Doubt
     from debye.model.repairs import Repair
     from debye.pages.page import Page
@@ -112,7 +112,7 @@ _HOMES = {
     "discover": "unaided.discovery",
     "extract_to_file": "pipeline.to_file",
     "extract_to_store": "pipeline.to_store",
-    "learn": "learning.by_example",
+    "learn": "methods",
     "load": "wrapper.wrapper",
     "matches": "querying.query",
     "prune": "storage.runs",

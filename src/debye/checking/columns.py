@@ -85,6 +85,10 @@ def _moved(looks: Sequence[tuple[str, Looks]]) -> list[Context]:
     return moved if len(moved) > sum(own.has_moved is False for _, own in looks) else []
 
 
+def _last_moved(looks: Sequence[tuple[str, Looks]]) -> list[str]:
+    return [own.values[-1] for _, own in looks if own.has_moved]
+
+
 def _label_now(column: ColumnProfile, context: Context) -> str:
     return context.header if column.header else context.label if column.label else context.mark
 
@@ -96,6 +100,9 @@ def _relabelled(column: ColumnProfile, looks: Sequence[tuple[str, Looks]]) -> st
     now, count = Counter(_label_now(column, context) for context in moved).most_common(1)[0]
     if 2 * count <= len(moved) or not any(map(str.isalpha, now)):
         return ""
+    # The mark of a text wrapper's column is the tags before it.
+    if column.mark.startswith("<"):
+        return f"now stands after `{now}`, and not `{column.mark}`, as in {some(_last_moved(looks), 1)}"
     if not (column.header or column.label):
         return f"now comes from `{now}`, which held something else, and not from `{column.mark}`"
     where = "under the header" if column.header else "after"

@@ -1,5 +1,6 @@
 """debye extract"""
 
+from enum import StrEnum
 from typing import Annotated, Any
 
 import typer
@@ -28,6 +29,11 @@ from debye.cli.reporting import end_job
 from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
 
 
+class Strategy(StrEnum):
+    BOTTOM_UP = "bottom-up"
+    TOP_DOWN = "top-down"
+
+
 def extract(
     wrapper: WrapperArgument,
     pages: PagesArgument,
@@ -43,6 +49,10 @@ def extract(
         bool, Option("--flag-outliers", help="Add the column _outliers, which says what does not fit in a record.")
     ] = False,
     strict: StrictOption = False,
+    strategy: Annotated[
+        Strategy | None,
+        Option(help="top-down gives only records that are as whole as an example. The default is bottom-up."),
+    ] = None,
     render: RenderOption = False,
     types: TypesOption = None,
     locale: LocaleOption = None,
@@ -68,7 +78,13 @@ def extract(
     try:
         with progress_bar(pages, bool(output or store)) as progress:
             shared: dict[str, Any] = {"flag_outliers": flag_outliers, "strict": strict, "report": tell}
-            shared |= {"jobs": jobs, "cluster": cluster, "parts": parts, "progress": progress}
+            shared |= {
+                "strategy": strategy and strategy.value,
+                "jobs": jobs,
+                "cluster": cluster,
+                "parts": parts,
+                "progress": progress,
+            }
             if store:
                 name = table or wrapper.name.partition(".")[0]
                 summary = debye.extract_to_store(

@@ -1,6 +1,7 @@
 """debye learn"""
 
 from collections.abc import Iterator
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
@@ -24,6 +25,17 @@ from debye.cli.options import (
 from debye.cli.reporting import make_wrapper
 
 
+class Method(StrEnum):
+    TREE = auto()
+    CONTEXT = auto()
+    LR = auto()
+    HLRT = auto()
+    OCLR = auto()
+    HOCLRT = auto()
+    NLR = auto()
+    NHLRT = auto()
+
+
 def learn(
     pages: PagesArgument,
     examples: Annotated[
@@ -38,6 +50,12 @@ def learn(
     count: Annotated[int | None, Option(min=1, help="About how many records the first example's page has.")] = None,
     base: Annotated[
         Path | None, Option("--from", metavar="WRAPPER", help="Add to what this wrapper was taught.")
+    ] = None,
+    method: Annotated[
+        Method | None, Option(case_sensitive=False, help="A published method, in place of the default, tree.")
+    ] = None,
+    count_of: Annotated[
+        list[str] | None, Option(metavar="COLUMN=N", help="For the method context, a column's or inner table's count.")
     ] = None,
     known: KnownOption = None,
     table: TableOption = None,
@@ -56,6 +74,9 @@ def learn(
         raise typer.BadParameter('give --examples FILE, or values such as -e title="Dune".')
     if known and (examples or example or base or reject or mandatory or count):
         raise typer.BadParameter("--known takes the place of examples. Correct its result afterwards, with --from.")
+    if known and (method not in (None, Method.TREE) or count_of):
+        raise typer.BadParameter("--known works only with the default method. Give --examples instead.")
+    counts = dict(map(_column_and_count, count_of or ()))
 
     def learner(read: Iterator["debye.Page"]) -> "debye.Wrapper":
         if known:
@@ -72,6 +93,15 @@ def learn(
             types=parse_types(types),
             locale=locale,
             base_url=base_url,
+            method=method and method.value,
+            count_of=counts,
         )
 
     make_wrapper(learner, maybe_rendered(pages, render), output, [examples, reject, Path(known) if known else None])
+
+
+def _column_and_count(pair: str) -> tuple[str, int]:
+    column, _, count = (part.strip() for part in pair.rpartition("="))
+    if not column or not count.isdecimal() or len(count) > 9:
+        raise typer.BadParameter(f"--count-of {pair} is no count. Write it as column=number, such as books=40.")
+    return column, int(count)

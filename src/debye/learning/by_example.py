@@ -1,6 +1,6 @@
 """Learning a wrapper from example records."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ from debye.wrapper.profiling import with_profile
 from debye.wrapper.wrapper import Wrapper, contents_of, load
 
 Records = Mapping[str, object] | Sequence[Mapping[str, object]] | FilePath
+Learner = Callable[[list[Document], Lessons], Wrapper]
 _REJECTION_ROUNDS = 4
 _CLOSE_PLACEMENT = 1.5
 
@@ -37,6 +38,11 @@ _CLOSE_PLACEMENT = 1.5
 class _Attempt(NamedTuple):
     learned: Learned
     placed: list[Placed]
+
+
+def learn_tree_rules(documents: list[Document], lessons: Lessons) -> Wrapper:
+    stage = prepare(documents, lessons)
+    return _finish(stage, _best_attempt(stage.site, stage.options, lessons), lessons)
 
 
 def learn(
@@ -50,14 +56,9 @@ def learn(
     types: Mapping[str, str] | None = None,
     locale: str | None = None,
     base_url: str | None = None,
+    learner: Learner = learn_tree_rules,
 ) -> Wrapper:
-    """Learn to extract records like the examples, each of which is looked for on all the pages.
-
-    `reject` lists records that must not come out; of a nested one, the innermost record is meant. A record that lacks
-    a `mandatory` column ("books.title" for an inner one) is dropped. `count` is about how many records the first
-    example's page has. With `base`, all this adds to what that wrapper was taught. The last three are as for
-    `Wrapper.with_types`. Examples and rejected records may be given as the path of a file.
-    """
+    """`debye.learn`, with the `learner` that finds the rules in place of its method's name."""
     lessons = gather(examples, reject, mandatory, count)
     earlier = contents_of(base if isinstance(base, Wrapper) else load(base)) if base else None
     if not lessons.examples and not (earlier and earlier.examples):
@@ -76,9 +77,8 @@ def learn(
         lessons = on_top_of(earlier, lessons, extracted)
         if not lessons.examples:
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
-    stage = prepare(documents, lessons)
-    wrapper = _finish(stage, _best_attempt(stage.site, stage.options, lessons), lessons)
-    if earlier and earlier.template:
+    wrapper = learner(documents, lessons)
+    if earlier and earlier.template and not contents_of(wrapper).classic:
         wrapper = keeping_rules(earlier, extracted, replace(taught, mandatory=lessons.mandatory), wrapper, documents)
     columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
     kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})

@@ -17,6 +17,7 @@ from debye.pipeline.flagging import Flagging
 from debye.pipeline.run import Report, Result, Run, results_of
 from debye.pipeline.summary import Summary
 from debye.wrapper.extractor import Counting, Extractor, Outcome
+from debye.wrapper.file import with_strategy
 from debye.wrapper.wrapper import Wrapper, contents_of
 
 LOG = logging.getLogger("debye")
@@ -24,9 +25,14 @@ Progress = Callable[[Summary], object] | None
 
 
 def extractor_for(
-    wrapper: Wrapper, counting: Counting, page_columns: bool, flag_outliers: bool, strict: bool
+    wrapper: Wrapper,
+    counting: Counting,
+    page_columns: bool,
+    flag_outliers: bool,
+    strict: bool,
+    strategy: str | None = None,
 ) -> Extractor:
-    contents = contents_of(wrapper)
+    contents = with_strategy(contents_of(wrapper), strategy)
     if strict or flag_outliers:
         contents = replace(contents, profile=profile_or_examples(contents))
     if flag_outliers and contents.profile:

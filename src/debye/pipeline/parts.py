@@ -86,7 +86,10 @@ def make_part(group: list[Source], job: Job) -> Part:
 
 
 def _digest(group: list[Source], job: Job) -> str:
-    rules = msgspec.to_builtins(replace(job.extractor.contents, examples=(), rejected=(), count=None, template=None))
+    contents = job.extractor.contents
+    # Only top-down extraction looks at the examples.
+    examples = contents.examples if contents.strategy == "top-down" else ()
+    rules = msgspec.to_builtins(replace(contents, examples=examples, rejected=(), count=None, template=None))
     facts = [version("debye"), rules, job.extractor.places, [_state(source, job.origin) for source in group]]
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:20]
 

@@ -24,6 +24,7 @@ def extract_to_file(
     page_columns: bool = False,
     flag_outliers: bool = False,
     strict: bool = False,
+    strategy: str | None = None,
     jobs: int = 1,
     cluster: str | None = None,
     parts: FilePath | None = None,
@@ -39,7 +40,7 @@ def extract_to_file(
     if places and name not in ("jsonl", "json", "xml"):
         raise OutputError(f"The {name} format has no room for places. Write jsonl, json or xml.")
     counting: Counting = "bytes" if name == "xml" else "characters" if places else None
-    extractor, run = extractor_for(wrapper, counting, page_columns, flag_outliers, strict), Run(report, path)
+    extractor, run = extractor_for(wrapper, counting, page_columns, flag_outliers, strict, strategy), Run(report, path)
     workers = Workers(jobs, cluster, parts or (path and f"{path}.parts"))
     with closing(outcomes(run, pages, extractor, workers, strict, report, progress)) as found:
         batches = (Batch(outcome.url or outcome.page, outcome.records) for outcome in found)

@@ -27,6 +27,7 @@ def extract_to_store(
     replace: bool = False,
     flag_outliers: bool = False,
     strict: bool = False,
+    strategy: str | None = None,
     jobs: int = 1,
     cluster: str | None = None,
     parts: FilePath | None = None,
@@ -38,7 +39,7 @@ def extract_to_store(
     The run's pages become current when it ends and passes its check; with `replace`, no others stay so. `key` names
     the columns by which `changes` knows a record.
     """
-    extractor, run = extractor_for(wrapper, None, False, flag_outliers, strict), Run(report)
+    extractor, run = extractor_for(wrapper, None, False, flag_outliers, strict, strategy), Run(report)
     with closing(outcomes(run, pages, extractor, Workers(jobs, cluster, parts), strict, report, progress)) as found:
         write_run(found, run.summary, extractor, store, table, key, replace)
     return run.summary

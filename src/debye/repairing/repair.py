@@ -8,7 +8,7 @@ from debye.checking.check import check
 from debye.checking.findings import Finding
 from debye.learning.by_example import Records
 from debye.learning.respelling import Speller
-from debye.model.errors import ExampleError, PageError
+from debye.model.errors import ExampleError, PageError, WrapperError
 from debye.model.records import paths_and_texts
 from debye.pages.locations import Pages
 from debye.pages.page import Page
@@ -28,6 +28,11 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
     `known` are records extracted earlier, or the path of a file of them. A column that is gone stays, with no rule.
     """
     old, records = contents_of(wrapper), read_known(known)
+    if old.classic:
+        raise WrapperError(
+            f"Repair works on a page's tree, and this wrapper has text rules of the method {old.classic.method}. "
+            "Learn it again from the changed pages."
+        )
     rules = columns_by_name(old.records)
     if records and not any(name in rules for record in records for name, _ in paths_and_texts(record)):
         raise ExampleError(f"The known records have none of the wrapper's columns, which are {', '.join(rules)}.")

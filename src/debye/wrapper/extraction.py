@@ -124,13 +124,13 @@ class Extraction:
                 cells = self.cells(column, bounds, outer)
             if len(filled) < len(records) and (isinstance(column, Table) or not column.carry):
                 filled.update(cells)
-            _store(records, column.name, cells)
+            store(records, column.name, cells)
             own.append((column, cells, self._matcher.count - matched))
         kept = sorted(filled)
         self._done.append((above, bounds, len(kept), own))
         for column in table.columns:
             if column.mandatory:
-                complete = [index for index in kept if _holds(records[index], column.name)]
+                complete = [index for index in kept if holds(records[index], column.name)]
                 if len(complete) < len(kept):
                     self.dropped[".".join((*above, *column.name))] = len(kept) - len(complete)
                 kept = complete
@@ -272,7 +272,7 @@ def carried_from(positions: list[int], record: tuple[int, int], outer: tuple[int
     return nearest[0] if nearest else None
 
 
-def _store(records: list[Record], name: tuple[str, ...], cells: dict[int, Any]) -> None:
+def store(records: list[Record], name: tuple[str, ...], cells: dict[int, Any]) -> None:
     """Of a column's variants, the first that finds something stands."""
     outer_names, last = name[:-1], name[-1]
     if not outer_names:
@@ -290,7 +290,7 @@ def _store(records: list[Record], name: tuple[str, ...], cells: dict[int, Any]) 
             record.setdefault(last, value)
 
 
-def _holds(record: Any, name: tuple[str, ...]) -> bool:
+def holds(record: Any, name: tuple[str, ...]) -> bool:
     for part in name:
         if not isinstance(record, dict) or part not in record:
             return False

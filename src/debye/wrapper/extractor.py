@@ -16,6 +16,7 @@ from debye.wrapper.extraction import Extraction
 from debye.wrapper.file import Contents
 from debye.wrapper.places import Places
 from debye.wrapper.sighting import Lookout, Sighting
+from debye.wrapper.top_down import shapes_of, whole_records
 from debye.wrapper.values import PlainValues
 
 # What places count, if values carry them.
@@ -45,6 +46,7 @@ class Extractor:
         self.contents, self.places, self._page_columns = contents, places, page_columns
         self._types = types_of(contents.records, contents.types, contents.locale, contents.base_url)
         self.gives_base = any(declared.kind == "url" for declared in self._types.values())
+        self._shapes = shapes_of(contents.records, contents.examples) if contents.strategy == "top-down" else None
         self.layout = layout_for(contents.records, self._types, page_columns)
 
     def __call__(self, page: Page) -> Outcome:
@@ -54,13 +56,21 @@ class Extractor:
         """The records as the page spells them."""
         contents, deadline = self.contents, Deadline(page)
         document = Document(page, json_paths=contents.json_paths, lines=contents.lines, places=bool(self.places))
-        extraction = Extraction(document, Places(document) if self.places else PlainValues(), deadline)
-        records = extraction.records(contents.records)
+        if contents.classic:
+            from debye.wrapper.textual.reading import read_page
+
+            profile, places = contents.profile if self._lookout else None, bool(self.places)
+            records, dropped, sighting = read_page(contents.classic, document, deadline, places, self._shapes, profile)
+        else:
+            extraction = Extraction(document, Places(document) if self.places else PlainValues(), deadline)
+            records, dropped = extraction.records(contents.records), extraction.dropped
+            sighting = self._lookout.sight(extraction, len(records)) if self._lookout else None
+            if self._shapes:
+                records = whole_records(records, self._shapes, dropped)
         if self.places == "bytes":
             _count_in_bytes(list(_placed_in(records)), document)
         base = document.tree.base_url(page.url or contents.base_url) if self.gives_base else None
-        sighting = self._lookout.sight(extraction, len(records)) if self._lookout else None
-        return Outcome(well_formed(page.name), records, page.url, base, extraction.dropped, sighting=sighting)
+        return Outcome(well_formed(page.name), records, page.url, base, dropped, sighting=sighting)
 
     def finish(self, outcome: Outcome) -> Outcome:
         if self._types:

@@ -1,12 +1,15 @@
 """The wrapper file: versioned JSON that holds rules and examples, and no code or pages."""
 
 import json
+import os
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from debye.model.errors import ColumnError, WrapperError
+from debye.formats.files import FilePath
+from debye.model.errors import ColumnError, OutputError, WrapperError
 from debye.model.records import MAX_DEPTH, Record
 from debye.pages.html import selector_problem
 from debye.pages.text import READERS
@@ -15,6 +18,8 @@ from debye.wrapper.cuts import Pieces
 from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
 from debye.wrapper.profile import Profile
 from debye.wrapper.template import Form
+from debye.wrapper.text_rules import TextRules, as_table
+from debye.wrapper.top_down import STRATEGIES, Strategy
 
 FORMAT = "debye-wrapper"
 VERSION = 1
@@ -29,6 +34,7 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
     `types` has a type for some columns, by dotted name. `examples`, `rejected` and `count` are what the user
     taught, `template` is what `discover` inferred, and `profile` is what the rules gave on the sample pages.
+    A wrapper of a published method has its rules in `classic`, and `records` is then only their shape.
     """
 
     records: Table
@@ -42,11 +48,38 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     count: int | None = None
     template: Form | None = None
     profile: Profile | None = None
+    classic: TextRules | None = None
+    strategy: Strategy = "bottom-up"
 
 
 def encode(contents: Contents) -> bytes:
-    data = {"format": FORMAT, "version": VERSION, **msgspec.to_builtins(contents)}
-    return (_lay_out(data, "") + "\n").encode()
+    return (_lay_out(_data(contents), "") + "\n").encode()
+
+
+def _data(contents: Contents) -> dict[str, Any]:
+    data = msgspec.to_builtins(contents)
+    if contents.classic:
+        del data["records"]
+        data = {"classic": None} | data
+    return {"format": FORMAT, "version": VERSION, **data}
+
+
+def encode_for(path: FilePath, contents: Contents) -> bytes:
+    """A text wrapper whose file ends in .xml is an oe-pattern."""
+    name = os.fspath(path)
+    if not (contents.classic and name.lower().endswith(".xml")):
+        return encode(contents)
+    from debye.wrapper.textual.oe_pattern import write_oe_pattern
+
+    if (method := contents.classic.method) != "context":
+        raise OutputError(f"An oe-pattern holds only the method context, not {method}. Name the file .json.")
+    rest = {key: value for key, value in _data(contents).items() if key != "classic"}
+    content = write_oe_pattern(contents.classic, _lay_out(rest, ""))
+    try:
+        decode(content, name)
+    except WrapperError as error:
+        raise OutputError(f"The wrapper has a character that XML forbids. Name the file .json, not {name}.") from error
+    return content
 
 
 def _lay_out(value: Any, indent: str) -> str:
@@ -71,9 +104,16 @@ def decode(content: bytes, name: str) -> Contents:
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
-        if FORMAT.encode() in content[:200]:
-            raise damaged(f"it is not valid JSON ({error})") from error
         data = None
+        if _is_oe_pattern(content):
+            from debye.wrapper.textual.oe_pattern import read_oe_pattern
+
+            try:
+                data = {"format": FORMAT, "version": 1} | read_oe_pattern(content)
+            except ValueError as cause:
+                raise damaged(cause) from cause
+        elif FORMAT.encode() in content[:200]:
+            raise damaged(f"it is not valid JSON ({error})") from error
     if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
         raise WrapperError(f"{name} is not a debye wrapper. Give the file that `debye learn -o` wrote.")
     version = data.pop("version", None)
@@ -81,10 +121,20 @@ def decode(content: bytes, name: str) -> Contents:
         raise damaged("it has no valid version")
     if version > VERSION:
         raise WrapperError(f"{name} has format version {version}, and this debye reads up to {VERSION}. Upgrade debye.")
+    if data.get("classic"):
+        if not data.keys().isdisjoint(("records", "json_paths", "lines", "template")):
+            raise damaged('it has both "classic" rules and rules for the tree')
+        data["records"] = {"type": "table", "columns": []}
     try:
         contents = msgspec.json.decode(msgspec.json.encode(data), type=Contents)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
         raise damaged(error) from error
+    if contents.classic:
+        from debye.wrapper.textual.soundness import problems_with
+
+        if problem := next(problems_with(contents.classic), None) or _strategy_problem(contents):
+            raise damaged(problem)
+        contents = replace(contents, records=as_table(contents.classic.columns))
     if any(not column.name for _, column in walk_columns(contents.records)):
         raise damaged("an inner table has no name")
     if any(len(path) > MAX_DEPTH for path, _ in walk_columns(contents.records)):
@@ -99,6 +149,31 @@ def decode(content: bytes, name: str) -> Contents:
         if problem := _problem_with(pattern):
             raise damaged(problem)
     return contents
+
+
+def _is_oe_pattern(content: bytes) -> bool:
+    """Without its zero bytes, UTF-16 reads as ASCII. Extracted records have OBJECTS too, but with values."""
+    text = content.replace(b"\0", b"")
+    return (
+        text.lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")[:1] == b"<" and b"<OBJECTS" in text and b"<DTOR" not in text[:200]
+    )
+
+
+def with_strategy(contents: Contents, strategy: str | None) -> Contents:
+    if strategy is None:
+        return contents
+    if strategy not in STRATEGIES:
+        raise WrapperError(f"There is no strategy {strategy!r}. The strategies are {' and '.join(STRATEGIES)}.")
+    contents = replace(contents, strategy=strategy)
+    if problem := _strategy_problem(contents):
+        raise WrapperError(f"This wrapper cannot run top-down: {problem}. Leave the strategy out.")
+    return contents
+
+
+def _strategy_problem(contents: Contents) -> str | None:
+    if contents.strategy == "top-down" and contents.classic and contents.classic.method != "context":
+        return f"the method {contents.classic.method} reads a page from left to right, and in no other way"
+    return None
 
 
 def _problem_with(pattern: Pattern) -> str | None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import fmean, median
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -26,16 +27,35 @@ _CONSTANT = 0.9
 _INNER_MARKS = 40
 
 
+class Sample(NamedTuple):
+    """What a page with records shows."""
+
+    records: int
+    sighting: Sighting
+    around: Surroundings
+    has_password: bool
+
+
 def with_profile(contents: Contents, pages: Iterable[Page]) -> Contents:
+    if contents.classic:
+        from debye.wrapper.textual.watching import with_text_profile
+
+        return with_text_profile(contents, contents.classic, pages)
     lookout = Lookout(contents.records, None)
-    sightings, arounds, counts, passwords = list[Sighting](), list[Surroundings](), list[int](), False
-    for page in pages:
-        extraction = Extraction(Document(page, json_paths=contents.json_paths, lines=contents.lines))
-        counts.append(len(extraction.records(contents.records)))
-        if counts[-1]:
-            sightings.append(lookout.sight(extraction, counts[-1]))
-            arounds.append(surroundings(extraction.document, _extent(extraction, contents)))
-            passwords = passwords or has_password(extraction.document)
+    return profiled(contents, [_sample(contents, lookout, page) for page in pages])
+
+
+def _sample(contents: Contents, lookout: Lookout, page: Page) -> Sample | None:
+    extraction = Extraction(Document(page, json_paths=contents.json_paths, lines=contents.lines))
+    if not (count := len(extraction.records(contents.records))):
+        return None
+    around = surroundings(extraction.document, _extent(extraction, contents))
+    return Sample(count, lookout.sight(extraction, count), around, has_password(extraction.document))
+
+
+def profiled(contents: Contents, pages: Sequence[Sample | None]) -> Contents:
+    counts = [page.records if page else 0 for page in pages]
+    sightings, arounds = [page.sighting for page in pages if page], [page.around for page in pages if page]
     names = dict.fromkeys(name for sighting in sightings for name in sighting.counts)
     columns = {name: _with_other_labels(name, _column(name, sightings), arounds) for name in names}
     ranks = sorted(columns, key=lambda name: _usual_position(name, sightings))
@@ -52,7 +72,7 @@ def with_profile(contents: Contents, pages: Iterable[Page]) -> Contents:
         frame=max((around.outside for around in arounds), default=0),
         record_size=sum(around.inside for around in arounds) // max(1, sum(counts)),
         alerts=tuple(dict.fromkeys(text for around in arounds for text in alerts_in(around))),
-        has_password=passwords,
+        has_password=any(page.has_password for page in pages if page),
     )
     return replace(contents, profile=profile if sightings else None)
 

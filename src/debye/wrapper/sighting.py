@@ -104,7 +104,7 @@ class Lookout:
                 counts[name] = 0, 0, sum(len(extraction.matches(pattern)) for pattern in column.patterns)
         document, profile = extraction.document, self._profile
         is_odd = not records or (records == 1 and self._is_thin(counts, document))
-        return Sighting(counts, looks, _signs(document, profile) if profile and is_odd else None)
+        return Sighting(counts, looks, signs_of(document, profile) if profile and is_odd else None)
 
     def _some_values(self, cells: dict[int, Any], many: bool) -> list[str]:
         values = spread(list(cells.values()), self._values)
@@ -161,7 +161,7 @@ def _has_label(document: Document, wanted: str) -> bool:
     )
 
 
-def _signs(document: Document, profile: Profile) -> Signs:
+def signs_of(document: Document, profile: Profile) -> Signs:
     around = surroundings(document)
     headings = (whole_text(element)[:_LONGEST_HEADING] for element in document.tree.select("title, h1")[:2])
     found = len({*around.marks, *around.texts}.intersection(profile.landmarks))

@@ -12,6 +12,7 @@ from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Column, Table, column_paths
 from debye.wrapper.profile import Profile
 from debye.wrapper.template import with_columns
+from debye.wrapper.text_rules import with_names
 
 Path = tuple[str, ...]
 # A column's new last name, or None to drop it.
@@ -67,8 +68,10 @@ def _applied(contents: Contents, changes: Changes) -> Contents:
     dotted = {name: ".".join(_changed(path, changes) or ()) for name, path in column_paths(contents.records).items()}
     examples = (_record(record, (), changes) for record in contents.examples)
     rejected = ((old, _record(old, (), changes)) for old in contents.rejected)
+    rules = contents.classic
     return replace(
         contents,
+        classic=rules and replace(rules, columns=with_names(rules.columns, lambda path: _changed(path, changes))),
         records=_table(contents.records, (), changes),
         types={dotted[name]: spelled for name, spelled in contents.types.items() if dotted[name]},
         examples=tuple(record for record in examples if any(texts(record))),

@@ -35,7 +35,7 @@ class Wrapper:
     def __init__(self, contents: file.Contents, doubts: Sequence[Doubt] = (), repairs: Sequence[Repair] = ()) -> None:
         self._contents = contents
         self._doubts, self._repairs = tuple(doubts), tuple(repairs)
-        self._extractors: dict[tuple[bool, bool], Extractor] = {}
+        self._extractors: dict[tuple[bool, bool, str | None], Extractor] = {}
 
     @property
     def examples(self) -> list[Record]:
@@ -93,23 +93,30 @@ class Wrapper:
         names = [columns] if isinstance(columns, str) or not isinstance(columns, Iterable) else columns
         return Wrapper(dropped(self._contents, names))
 
-    def extract(self, pages: Pages, *, places: bool = False, page_columns: bool = False) -> list[Record]:
+    def extract(
+        self, pages: Pages, *, places: bool = False, page_columns: bool = False, strategy: str | None = None
+    ) -> list[Record]:
         """The records of the pages, in order.
 
         With `places`, each text is a dict that also says where it stands. `page_columns` adds `_page` and `_url`.
+        The `strategy` "top-down" gives only the records that are as whole as some example.
         """
-        return list(self._records(pages, places, page_columns, 3))
+        return list(self._records(pages, places, page_columns, strategy, 3))
 
-    def stream(self, pages: Pages, *, places: bool = False, page_columns: bool = False) -> Iterator[Record]:
+    def stream(
+        self, pages: Pages, *, places: bool = False, page_columns: bool = False, strategy: str | None = None
+    ) -> Iterator[Record]:
         """As `extract`, with one page in memory at a time."""
-        return self._records(pages, places, page_columns, 2)
+        return self._records(pages, places, page_columns, strategy, 2)
 
-    def _records(self, pages: Pages, places: bool, page_columns: bool, stack_level: int) -> Iterator[Record]:
-        if (places, page_columns) not in self._extractors:
-            extractor = Extractor(self._contents, "characters" if places else None, page_columns)
-            self._extractors[places, page_columns] = extractor
+    def _records(
+        self, pages: Pages, places: bool, page_columns: bool, strategy: str | None, stack_level: int
+    ) -> Iterator[Record]:
+        if (key := (places, page_columns, strategy)) not in self._extractors:
+            contents = file.with_strategy(self._contents, strategy)
+            self._extractors[key] = Extractor(contents, "characters" if places else None, page_columns)
         reported: set[str] = set()
-        for outcome in map(self._extractors[places, page_columns], read_pages(pages)):
+        for outcome in map(self._extractors[key], read_pages(pages)):
             for failure in outcome.unconverted:
                 if failure.column not in reported:
                     reported.add(failure.column)
@@ -118,20 +125,27 @@ class Wrapper:
             yield from outcome.records
 
     def save(self, path: FilePath) -> None:
+        """As JSON. A wrapper of the method "context" is written as an oe-pattern if the name ends in .xml."""
         with atomic_file(path) as output:
-            output.write(file.encode(self._contents))
+            output.write(file.encode_for(path, self._contents))
 
     def describe(self, *, as_grammar: bool = False) -> str:
         """The scheme and each column's rule in plain words, or the tabular grammar after any discovered template."""
-        if as_grammar:
-            template = self._contents.template
-            return (f"{spell(template)}\n\n" if template else "") + grammar(self._contents.records)
-        scheme = f"scheme: {scheme_of(self._contents.examples)}\n" if self._contents.examples else ""
         contents = self._contents
+        if contents.classic:
+            from debye.wrapper.textual.describing import describe_rules, rules_by_name
+
+            rules, described = describe_rules(contents.classic), rules_by_name(contents.classic)
+        else:
+            rules, described = describe(contents.records), None
+        if as_grammar:
+            template = contents.template
+            return (f"{spell(template)}\n\n" if template else "") + grammar(contents.records, described)
+        scheme = f"scheme: {scheme_of(contents.examples)}\n" if contents.examples else ""
         types = ", ".join(f"{name} is {spelled}" for name, spelled in contents.types.items())
         settings = {"types": types, "locale": contents.locale, "base address": contents.base_url}
         lines = [f"\n{name}: {value}" for name, value in settings.items() if value]
-        return scheme + describe(contents.records) + "".join(lines)
+        return scheme + rules + "".join(lines)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Wrapper) and self._contents == other._contents
@@ -144,7 +158,7 @@ class Wrapper:
 
 
 def load(path: FilePath) -> Wrapper:
-    """Open a wrapper file."""
+    """Open a wrapper file, or an oe-pattern."""
     return Wrapper(file.decode(read_bytes(path, WrapperError), os.fspath(path)))
 
 

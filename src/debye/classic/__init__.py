@@ -1,0 +1,1 @@
+"""The published learners: the text patterns of DEByE, and the six wrapper classes of WIEN."""

@@ -1,0 +1,1 @@
+"""Running, checking and storing the wrappers of the published methods. Only they import it."""
