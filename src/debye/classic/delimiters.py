@@ -5,7 +5,8 @@ searched together with the head, tail, open and close delimiters. In the nested 
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from copy import copy
+from itertools import pairwise, tee
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from debye.wrapper.textual.scanning import precedence, scan
 MOST_TRIALS = 1_000_000
 _LONGEST_BESIDE_A_VALUE = 200
 _LONGEST_ELSEWHERE = 40
+_FARTHEST = 2_000
 Chosen = dict[str, str]
 
 
@@ -43,6 +45,10 @@ class _Window(NamedTuple):
     low: int
     high: int
     start: int = 0
+
+
+# Copies of it each give all the items.
+Starts = Iterator[tuple[str, list[_Window]]]
 
 
 def induce(method: Method, fields: tuple[Field, ...], labelled: Sequence[Labelled]) -> TextRules:
@@ -124,14 +130,14 @@ class _Search:
         gaps = [*self._heads, *between, *(gap.text for gap in self._tails)]
         for left in _unlike(self._lefts(0, self._is_bracketed), gaps):
             before = (_Window(text, 0, len(text) - len(left)) for text in (*self._heads, *between))
-            for opener in (own for own, _ in self._landings(before)) if self._is_bracketed else [left]:
+            for opener, _ in self._landings(before, is_before_records=True) if self._is_bracketed else [(left, ())]:
                 for frame in self._frames(left, opener, between):
                     yield [left, *others], frame | ({"open": opener} if self._is_bracketed else {})
 
     def _frames(self, left: str, opener: str, between: list[str]) -> Iterator[Chosen]:
         heads, windows = ([_leading_to(text, opener, left) for text in texts] for texts in (self._heads, between))
         tails = [gap.text for gap in self._tails]
-        if any(own.low > own.high for own in (*heads, *windows)) or not (starts := self._starts(heads, opener)):
+        if any(own.low > own.high for own in (*heads, *windows)) or (starts := self._starts(heads, opener)) is None:
             return
         last = [_Window(text, 0 if self._is_fenced else text.rfind(opener) + 1, len(text)) for text in tails]
         closers = self._landings([*windows, *last]) if self._is_bracketed else [("", (0,) * len(windows + last))]
@@ -143,34 +149,36 @@ class _Search:
             for fence in self._fences(starts, stretches[: len(between)], stretches[len(between) :]):
                 yield fence | ({"close": close} if close else {})
 
-    def _starts(self, heads: list[_Window], opener: str) -> list[tuple[str, list[_Window]]]:
-        """Each head delimiter, with the stretches from it to the first record."""
+    def _starts(self, heads: list[_Window], opener: str) -> Starts | None:
+        """Each head delimiter with the stretches from it to the first record, found only when it is asked for."""
         if not self._is_fenced:
-            return [("", [])] if not any(window.low for window in heads) else []
-        return [
+            return None if any(window.low for window in heads) else iter(())
+        landings = _first_of_each(self._landings(heads, is_before_records=True))
+        starts, probe = tee(
             (head, [_Window(own.text, at, own.text.find(opener, at) - 1) for own, at in zip(heads, ats, strict=True)])
-            for head, ats in _first_of_each(self._landings(heads))
-        ]
+            for head, ats in landings
+        )
+        return starts if next(probe, None) else None
 
-    def _fences(
-        self, starts: list[tuple[str, list[_Window]]], passed: list[_Window], tails: list[_Window]
-    ) -> Iterator[Chosen]:
+    def _fences(self, starts: Starts, passed: list[_Window], tails: list[_Window]) -> Iterator[Chosen]:
         """A tail delimiter must begin in each of the `tails`, and in no stretch that is `passed` on the way."""
         if not self._is_fenced:
             yield from [{}] if all(window.high == len(window.text) - 1 for window in tails) else []
             return
         for tail, _ in self._landings(window._replace(start=window.low) for window in tails):
             if not any(_begins_in(window, tail) for window in passed):
-                for head, stretches in starts:
+                for head, stretches in copy(starts):
                     self.spend()
                     if not any(_begins_in(window, tail) for window in stretches):
                         yield {"head": head, "tail": tail}
 
-    def _landings(self, given: Iterable[_Window]) -> Iterator[tuple[str, tuple[int, ...]]]:
+    def _landings(
+        self, given: Iterable[_Window], is_before_records: bool = False
+    ) -> Iterator[tuple[str, tuple[int, ...]]]:
         """Shortest first, each text whose first occurrence is in every window, and where that is."""
         windows = sorted(enumerate(given), key=lambda pair: pair[1].high - pair[1].low)
         text, low, high, _ = windows[0][1]
-        starts: Sequence[int] = range(low, high + 1)
+        starts: Sequence[int] = range(low, high + 1)[slice(-_FARTHEST, None) if is_before_records else slice(_FARTHEST)]
         for length in range(1, _LONGEST_ELSEWHERE + 1):
             is_shared: dict[str, bool] = {}
             for candidate in dict.fromkeys(text[at : at + length] for at in starts if at + length <= len(text)):
@@ -188,41 +196,32 @@ class _Search:
             starts = [at for at in starts if is_shared.get(text[at : at + length]) and at + length < len(text)]
 
     def nested(self) -> Iterator[tuple[list[str], Chosen]]:
-        domains = [self._lefts(column) for column in range(len(self.names))]
-        for column, domain in enumerate(domains if not self._is_fenced else ()):
-            domain[:] = [
-                left for left in domain if not any(left in g.text for g in self._tails if column <= g.previous + 1)
-            ]
-        starts = {
-            left: self._starts([_leading_to(text, left, left) for text in self._heads], left)
-            for left in _unlike(domains[0], self._heads)
-        }
-        domains[0] = [left for left in domains[0] if starts.get(left, True)]
-        for lefts in self._assignments([], domains):
-            first = self._starts([_leading_to(text, lefts[0], lefts[0]) for text in self._heads], lefts[0])
-            passed = [_Window(gap.text, 0, len(gap.text) - len(lefts[gap.following]) - 1) for gap in self._inner]
-            tails = [
-                _Window(gap.text, 0, min(_next(gap.text, left, 0) for left in lefts[: gap.previous + 2]) - 1)
-                for gap in self._tails
-            ]
-            yield from ((lefts, fence) for fence in self._fences(first, passed, tails))
+        first, *others = (self._rivals(column) for column in range(len(self.names)))
+        for left in first:
+            if (starts := self._starts([_leading_to(text, left, left) for text in self._heads], left)) is None:
+                continue
+            for lefts in self._assignments([], [[left], *others]):
+                passed = [_Window(gap.text, 0, len(gap.text) - len(lefts[gap.following]) - 1) for gap in self._inner]
+                tails = [
+                    _Window(gap.text, 0, min(_next(gap.text, own, 0) for own in lefts[: gap.previous + 2]) - 1)
+                    for gap in self._tails
+                ]
+                yield from ((lefts, fence) for fence in self._fences(starts, passed, tails))
+
+    def _rivals(self, column: int) -> list[str]:
+        """With no tail delimiter, nothing else keeps a left one from being found after the last record."""
+        tails = [gap.text for gap in self._tails if column <= gap.previous + 1 and not self._is_fenced]
+        return [left for left in self._lefts(column) if not any(left in text for text in tails)]
 
     def _assignments(self, lefts: list[str], domains: list[list[str]]) -> Iterator[list[str]]:
         """Backtracking, in which each choice strikes out the later columns' candidates that clash with it."""
         if not domains:
             yield lefts
             return
-        column = len(lefts)
         for left in domains[0]:
-            rest = []
-            for other, domain in enumerate(domains[1:], column + 1):
-                rest.append(
-                    [
-                        own
-                        for own in domain
-                        if self._wins(column, left, other, own) and self._wins(other, own, column, left)
-                    ]
-                )
+            own, rest = (len(lefts), left), []
+            for column, domain in enumerate(domains[1:], len(lefts) + 1):
+                rest.append([one for one in domain if self._wins(*own, column, one) and self._wins(column, one, *own)])
                 if not rest[-1]:
                     break
             else:

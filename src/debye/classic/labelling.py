@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, product, takewhile
 from os.path import commonprefix
 from typing import NamedTuple
 
 from debye.classic.finding import TAG, Finder, Spot
 from debye.learning.examples import Example
+from debye.pages.text import BLOCKS
 from debye.wrapper.text_rules import Field, Route
 from debye.wrapper.textual.source import Hit
 
@@ -18,8 +19,8 @@ Values = list[tuple[Route, str]]
 _SPOT_WEIGHT = 0.3
 _SIGNS_BEFORE, _SIGNS_AFTER = 8, 3
 _LOOKED_BACK = 200
-_SPACE = r"(?:\s|&nbsp;|&#160;)*+"
-_LEADING, _TRAILING = re.compile(_SPACE), re.compile(rf"{_SPACE}\Z")
+# By whether the page is HTML. In plain text, a line break is a delimiter and no padding.
+_PADDING = {True: r"(?:\s|&nbsp;|&#160;)*+", False: r"[ \t]*+"}
 
 
 class Labelled(NamedTuple):
@@ -143,10 +144,11 @@ def _shared_setting(labelled: list[Labelled], route: Route) -> re.Pattern[str]:
     for page, hits in labelled:
         for at, hit in enumerate(hits):
             if hit.route == route:
-                start, end = _space_before(page, hit)[1].start, _space_after(page, hit)[1].end
+                start, end = hit.start - len(_space_before(page, hit)), hit.end + len(_space_after(page, hit))
                 before.append(page.text[max(hits[at - 1].end if at else 0, start - _LOOKED_BACK) : start][::-1])
                 after.append(page.text[end : end + _SIGNS_AFTER])
-    return re.compile(rf"{re.escape(shared_start(before)[::-1])}{_SPACE}(?={re.escape(shared_start(after))})")
+    padding = _PADDING[labelled[0].page.is_html]
+    return re.compile(rf"{re.escape(shared_start(before)[::-1])}{padding}(?={re.escape(shared_start(after))})")
 
 
 def _with_blanks(labelled: Labelled, values: Values, settings: dict[Route, re.Pattern[str]]) -> Labelled:
@@ -163,27 +165,41 @@ def _with_blanks(labelled: Labelled, values: Values, settings: dict[Route, re.Pa
 def _even_out(labelled: list[Labelled], route: Route) -> None:
     """Tags and white space that only some of a column's values have around them are no delimiter, so they go inside."""
     own = [(page, hits, at) for page, hits in labelled for at, hit in enumerate(hits) if hit.route == route]
-    for margin in (_enclosing_tags, _space_before, _space_after):
-        found = [margin(page, hits[at]) for page, hits, at in own]
-        if len({kind for kind, _ in found}) > 1:
-            for (page, hits, at), (_, wider) in zip(own, found, strict=True):
-                low = hits[at - 1].end if at else 0
-                high = hits[at + 1].start if at + 1 < len(hits) else len(page.text)
-                hits[at] = wider if low < wider.start and wider.end < high else hits[at]
+
+    def widen(margins: Iterable[tuple[int, int]]) -> None:
+        for (page, hits, at), (before, after) in zip(own, margins, strict=True):
+            wider = Hit(hits[at].start - before, hits[at].end + after, route)
+            low, high = hits[at - 1].end if at else 0, hits[at + 1].start if hits[at + 1 : at + 2] else len(page.text)
+            hits[at] = wider if low < wider.start and wider.end < high else hits[at]
+
+    tags = [list(_enclosing_tags(page, hits[at])) for page, hits, at in own]
+    usual = BLOCKS | set.intersection(*({name for name, _ in pairs} for pairs in tags))
+    widen([("", (0, 0)), *takewhile(lambda pair: pair[0] not in usual, pairs)][-1][1] for pairs in tags)
+    before = _unshared([_space_before(page, hits[at]) for page, hits, at in own])
+    after = _unshared([_space_after(page, hits[at])[::-1] for page, hits, at in own])
+    widen(zip(before, after, strict=True))
 
 
-def _enclosing_tags(page: Finder, hit: Hit) -> tuple[str, Hit]:
-    before, after = page.opening_before(hit.start), TAG.match(page.text, hit.end)
-    if page.is_html and before and after and after[1] and before[1].lower() == after[2].lower():
-        return before[1].lower(), Hit(before.start(), after.end(), hit.route)
-    return "", hit
+def _unshared(texts: list[str]) -> list[int]:
+    shared = len(shared_start(texts))
+    return [len(text) - shared for text in texts]
 
 
-def _space_before(page: Finder, hit: Hit) -> tuple[str, Hit]:
-    start = next(_TRAILING.finditer(page.text, max(0, hit.start - _LOOKED_BACK), hit.start)).start()
-    return page.text[start : hit.start], hit._replace(start=start)
+def _enclosing_tags(page: Finder, hit: Hit) -> Iterator[tuple[str, tuple[int, int]]]:
+    """From the inside out, the name of each element that holds just the value, and how far it reaches each way."""
+    wider = hit
+    while page.is_html:
+        before = page.opening_before(wider.start - len(_space_before(page, wider)))
+        after = TAG.match(page.text, wider.end + len(_space_after(page, wider)))
+        if not (before and after and after[1] and before[1].lower() == after[2].lower()):
+            return
+        wider = Hit(before.start(), after.end(), hit.route)
+        yield before[1].lower(), (hit.start - wider.start, wider.end - hit.end)
 
 
-def _space_after(page: Finder, hit: Hit) -> tuple[str, Hit]:
-    end = next(_LEADING.finditer(page.text, hit.end)).end()
-    return page.text[hit.end : end], hit._replace(end=end)
+def _space_before(page: Finder, hit: Hit) -> str:
+    return next(re.finditer(rf"{_PADDING[page.is_html]}\Z", page.text[max(0, hit.start - _LOOKED_BACK) : hit.start]))[0]
+
+
+def _space_after(page: Finder, hit: Hit) -> str:
+    return next(re.compile(_PADDING[page.is_html]).finditer(page.text, hit.end))[0]

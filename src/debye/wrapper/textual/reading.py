@@ -29,5 +29,6 @@ def read_page(
         return source.placed(hit) if places else source.read(hit)
 
     hits, assembly = scan(rules, source.text, deadline.check), Assembly(value, shapes)
-    records = assembly.records(rules.columns, hits)
+    # A blank such as "&nbsp;" keeps its place bottom-up, but does not make a record whole.
+    records = assembly.records(rules.columns, list(filter(source.read, hits)) if shapes else hits)
     return records, dict(assembly.dropped), sight(rules, document, hits, profile) if profile else None
