@@ -167,6 +167,15 @@ def test_unsound_delimiters_are_refused(opened, old, new, message):
         opened((STORED / "wrapper-1.nhlrt.json").read_text().replace(old, new))
 
 
+def test_an_oe_pattern_is_no_file_of_records_and_the_bare_one_no_base():
+    with pytest.raises(debye.FormatError, match="it is an oe-pattern, which is a wrapper"):
+        debye.read_records(STORED / "oe-pattern-1.xml")
+    with pytest.raises(debye.WrapperError, match="is not a debye wrapper"):
+        debye.load(STORED / "dtor-1.xml")
+    with pytest.raises(debye.ExampleError, match="has patterns but no examples"):
+        debye.learn(LISTING, {"League": "Coast"}, count=2, base=STORED / "oe-pattern-1.bare.xml")
+
+
 def test_a_page_has_its_deadline(opened, monkeypatch):
     monkeypatch.setattr(deadline, "SECONDS", -1.0)
     with pytest.raises(debye.PageError, match="which is the limit"):

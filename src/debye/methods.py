@@ -40,6 +40,8 @@ def learn(
     every record of the examples' pages.
     """
     earlier = (base if isinstance(base, Wrapper) else load(base)) if base else None
+    if earlier and contents_of(earlier).classic and not earlier.examples:
+        raise ExampleError("The wrapper has patterns but no examples, so there is nothing to add to. Learn without it.")
     return by_example.learn(
         pages,
         examples,

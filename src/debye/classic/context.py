@@ -1,7 +1,7 @@
 """DEByE's learner (dissertation, section 3.2): a value's prefix and suffix grow until few enough values match.
 
 The original widens both at once, and stops at the first width that matches no more than the user expects. Here one
-side grows at a time, the width before is taken if its count is nearer, and tokens that decide nothing are shed.
+side grows at a time, the width whose count is nearest is taken, and tokens that decide nothing are shed.
 """
 
 from collections.abc import Iterator, Sequence
@@ -73,16 +73,17 @@ class _Widening:
         return self._pattern(width)
 
     def _widths(self, expected: int) -> Iterator[Width]:
-        """Each step takes the side that loses fewer matches, since the other may have run into the record's data."""
+        """Each step tries both sides. It goes on from the one that loses fewer matches: the other may have met data."""
         width = 1, 1
+        yield width
         while True:
-            yield width
             is_sound, count = self._try(width)
             left, right = width
             wider = [(left + 1, right)] * (left < len(self._before)) + [(left, right + 1)] * (right < len(self._after))
             wider = [own for own in sorted(wider, key=max) if len(self._pattern(own)) <= LONGEST_RULE]
             if (is_sound and count <= expected) or not wider:
                 return
+            yield from wider
             width = max(wider, key=self._try)
 
     def _outcome(self, width: Width) -> tuple[bool, int]:

@@ -85,6 +85,8 @@ def read_dtor(content: bytes, name: str) -> list[Record]:
             raise ValueError(f"its root is {root.tag}")
         if root.get("version", VERSION) != VERSION:
             raise FormatError(f"{name} has DTOR version {root.get('version')}. Upgrade debye.")
+        if root.find(".//PATTERN") is not None:
+            raise ValueError("it is an oe-pattern, which is a wrapper")
         return [_read(element) for objects in root.iter("OBJECTS") for element in objects]
     except (ElementTree.ParseError, ValueError, LookupError, ArithmeticError, RecursionError) as error:
         raise FormatError(f"{name} is not a DTOR file ({error}). Give one that `debye extract` wrote.") from error

@@ -8,6 +8,7 @@ from typing import Any
 from debye.model.extras import needs
 
 _AHEAD = b"debye_ahead"
+_LONGEST_REASON = 80
 _MOST_MEMORY = 2 << 20
 _PIECE = re.compile(r"\\Q.*?(?:\\E|\Z)|\\.|\[\^?\]?(?:\\.|\[:\w+:\]|[^\]])*+\]?|\(\?=|.", re.DOTALL)
 _CONTINUATION = bytes(range(0x80, 0xC0))
@@ -25,7 +26,7 @@ def compiled(pattern: str) -> Any:
     except re2.error as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
         limit = "; only a look-ahead that ends the pattern is supported" * bool(re.search(r": \(\?[=!<]", reason))
-        raise ValueError(reason + limit) from error
+        raise ValueError(reason[:_LONGEST_REASON] + limit) from error
     if not expression.groups or expression.groupindex.get(_AHEAD) == 1:
         raise ValueError("it has no group in round brackets for the value")
     return expression
