@@ -19,7 +19,7 @@ from debye.cli.main import app
 ROOT = Path(__file__).parent.parent
 LAYERS = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
 COMMANDS = typer.main.get_command(app).commands
-RUNNABLE = ("tutorial", "outputs", "structure", "upkeep", "storage", "queries")
+RUNNABLE = ("tutorial", "outputs", "structure", "upkeep", "storage", "queries", "classic")
 REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
 
 
@@ -45,6 +45,15 @@ def test_the_format_page_shows_a_working_wrapper(tmp_path):
     (tmp_path / "w.json").write_text(blocks((ROOT / "docs/wrapper-format.md").read_text("utf-8"), "json")[0])
     page = debye.Page("<li class=book><h3>Emma</h3><b>$4.50</b></li>")
     assert debye.load(tmp_path / "w.json").extract(page) == [{"title": "Emma", "price": "4.50"}]
+
+
+def test_the_page_on_the_published_methods_shows_a_working_oe_pattern(tmp_path):
+    (tmp_path / "w.xml").write_text(blocks((ROOT / "docs/classic.md").read_text("utf-8"), "xml")[0])
+    page = debye.Page("<h3>Emma</h3> #old #long <h3>Kim</h3>")
+    assert debye.load(tmp_path / "w.xml").extract(page) == [
+        {"title": "Emma", "tags": ["old", "long"]},
+        {"title": "Kim"},
+    ]
 
 
 @pytest.mark.parametrize("name", COMMANDS)
