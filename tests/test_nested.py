@@ -190,3 +190,11 @@ def test_an_inner_record_whose_nearest_namesakes_are_in_other_tables():
     race = page(f"<table>{result}</table>{f'<ol>{side}</ol>' * 14}<p>Departure: <b>Lourdes</b>")
     wrapper = debye.learn(race, {"departure": "Lourdes", "results": riders[:2]})
     assert wrapper.extract(race) == [{"departure": "Lourdes", "results": riders}]
+
+
+def test_the_one_item_shown_of_a_list_need_not_be_its_first():
+    body = "".join(f"<h2>{own['shelf']}</h2><ul>{each('<li><a>{title}</a> ${price}', own['books'])}</ul>" for own in SHELVES)
+    wrapper = debye.learn(page(body), {"shelf": "Travel", "titles": [BOOKS[4]["title"]]})
+    assert wrapper.extract(page(body)) == [
+        {"shelf": own["shelf"], "titles": [book["title"] for book in own["books"]]} for own in SHELVES
+    ]

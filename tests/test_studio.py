@@ -13,11 +13,10 @@ from playwright.sync_api import expect
 
 import debye
 from tests.shop_server import DATA, STOCK
-from tests.sites import BOOKS, book_list, each, markup, only
+from tests.sites import BOOKS, book_list, each, markup
 from tests.studio_user import User, running
 
 STORED = Path(__file__).parent / "stored"
-TITLES = only(BOOKS, "title")
 
 
 def shop(body=None, name="shop.html"):
@@ -79,7 +78,7 @@ def test_a_picture_offers_its_address(studio):
     user.point("The Salt Ledger")
     user.tab.frame_locator("#frame").locator("img").first.click()
     user.wait()
-    assert user.records() == [{"title": book["title"], "image": f"/{book['price']}.png"} for book in BOOKS]
+    assert user.records() == [{"name": book["title"], "image": f"/{book['price']}.png"} for book in BOOKS]
     assert user.tab.frame_locator("#frame").locator("img[data-debye-lit='2']").count() == 8
 
 
@@ -125,7 +124,7 @@ def test_rows_of_different_shapes(studio):
     user.point("The Salt Ledger", "Ada Quill")
     user.press("Add a row")
     user.point("Glass Meadow")
-    user.menu("Cell card_2 in row 2", "In this row, an inner table")
+    user.menu("Cell value in row 2", "In this row, an inner table")
     user.point("Glass Meadow I")
     assert [list(record.values()) for record in user.records()[2:4]] == [
         ["Paper Engines", "Mei Harrow"],
@@ -189,14 +188,14 @@ def test_this_was_missed(studio):
 def test_a_value_that_stands_out_is_a_question(studio):
     books = [{**book, "title": f"{book['title']} {n}", "price": f"{n + 3}.50"} for n, book in enumerate(BOOKS * 4)]
     books[20]["price"] = "ask in the shop"
-    user = studio(shop(each("<p class=book><b>{title}</b> <i>{price}</i></p>", books)))
+    user = studio(shop(each("<p class=book><b>{title}</b> <i class=price>{price}</i></p>", books)))
     user.point("The Salt Ledger 0", "3.50")
     user.tab.get_by_role("tab", name="Questions").click()
     assert "“The Long Thaw 20”" in user.text("#questions") and "ask in the shop" in user.text("#questions")
     user.press("Show")
     assert user.lit()["chosen"] == ["ask in the shop"]
     user.press("Absent here")
-    assert user.records()[19:21] == [{"book": "Seven Ferries 19", "book_2": "22.50"}, {"book": "The Long Thaw 20"}]
+    assert user.records()[19:21] == [{"value": "Seven Ferries 19", "price": "22.50"}, {"value": "The Long Thaw 20"}]
 
 
 def test_a_result_cell_jumps_to_its_place_on_another_page(studio):
@@ -249,12 +248,12 @@ def test_found_data_keeps_its_rules_while_it_is_tidied_and_added_to(studio):
     user = studio("shop.html")
     user.press("Find data for me")
     assert user.records() == found
-    first, second, third = found[0]
+    first, second, *rest = found[0]
     user.type(f"Name of column {first}", "book")
     user.menu("The whole table", "Columns to keep…")
-    user.tab.locator("dialog").get_by_label(second).uncheck()
+    user.tab.locator("dialog").get_by_label(second, exact=True).uncheck()
     user.press("Keep these")
-    assert user.records() == [{"book": record[first], third: record[third]} for record in found]
+    assert user.records() == [{"book": record[first]} | {name: record[name] for name in rest} for record in found]
     user.point("Ada Quill")
     assert [record["by"] for record in user.records()] == [book["author"] for book in BOOKS]
 

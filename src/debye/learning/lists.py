@@ -208,10 +208,12 @@ class Lists:
             here = [at for at in shown if self.scope.index(at) == home]
             root = reduce(site.common_ancestor, here) if len(here) > 1 else site.lineage(here[0])[:2][-1]
             paths = set(map(site.path, here))
+            # The one item shown need not be its list's first.
+            first = site.lineage(root)[:2][-1] if len(here) == 1 and site.tags[root] == "li" else root
             yield from (outer for at in here if candidates.read == "text" for outer in site.lineage(at)[1:])
             for at in members(candidates.mask & self.scope.mask_of([home or 0])):
                 if not root <= at < site.ends[root] and (
-                    at < root or site.path(at) not in paths or any(at not in label for label in under)
+                    at < first or site.path(at) not in paths or any(at not in label for label in under)
                 ):
                     yield at
 

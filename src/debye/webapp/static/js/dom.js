@@ -37,8 +37,12 @@ export const part = (id) => /** @type {HTMLElement} */ (document.getElementById(
 export const button = (text, onclick, more = {}) => make("button", { type: "button", onclick, ...more }, text);
 
 /** @param {string} label @param {HTMLElement} control @param {string} hint */
-export const field = (label, control, hint = "") =>
-  make("div", { class: "field" }, make("label", {}, make("span", {}, label), control), hint && make("small", {}, hint));
+export function field(label, control, hint = "") {
+  // Otherwise a list's name would take in its options.
+  control.ariaLabel = label;
+  const labelled = make("label", {}, make("span", {}, label), control);
+  return make("div", { class: "field" }, labelled, hint && make("small", {}, hint));
+}
 
 /** @param {[string, string][]} options values and their labels @param {string} chosen */
 export const choice = (options, chosen) =>

@@ -59,8 +59,9 @@ export function pointAt(pointed) {
     then(pointed);
     return;
   }
+  const isText = pointed.node.nodeType === Node.TEXT_NODE;
   const isLit = (/** @type {Match} */ own) =>
-    own.end > own.start ? own.start <= pointed.at && pointed.at < own.end : own.node === pointed.node;
+    isText ? own.start <= pointed.at && pointed.at < own.end : own.node === pointed.node;
   const lit = !state.cursor.column && pointed.readings[0].label !== "Selection" && shown.matches.findLast(isLit);
   if (!lit || state.isLearning || state.page === null) return take(pointed, pointed.readings[0], edit);
   choose(lit);

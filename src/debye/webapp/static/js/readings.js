@@ -12,7 +12,7 @@ const NAMES_OF_FORMS = /** @type {[RegExp, string][]} */ ([
 ]);
 // Classes that say how something looks, and not what it is.
 const LOOKS =
-  /^(a|col|row|text|font|btn|link|left|right|center|small|large|bold|item|normal|inline|block|flex|odd|even)$/;
+  /^(card|box|wrap|wrapper|container|content|inner|xs|sm|md|lg|xl|col|row|text|font|btn|link|left|right|center|small|large|bold|item|normal|inline|block|flex|odd|even)$/;
 
 /** As the learner reads it: hidden text counts, and a break or a block's edge separates words.
  * @param {Node} node @returns {string} */
@@ -106,7 +106,8 @@ function nameFor(text, node, isLaidOut) {
   const labels = [node.previousSibling, element.previousElementSibling].flatMap((before) =>
     before && (before.nodeName === "DT" || /:\s*$/.test(before.textContent ?? "")) ? (before.textContent ?? "") : [],
   );
-  const classes = [element, element.matches("a,b,i,strong,span") && element.parentElement].flatMap((own) =>
+  const isAlone = element.parentElement?.textContent?.trim() === element.textContent?.trim();
+  const classes = [element, isAlone && element.parentElement].flatMap((own) =>
     own ? [...own.classList].map((name) => name.split(/[-_]+|(?<=[a-z])(?=[A-Z])/).at(-1) ?? "") : [],
   );
   const names = [
@@ -114,7 +115,7 @@ function nameFor(text, node, isLaidOut) {
     ...labels,
     header?.localName === "th" && header.textContent,
     byForm,
-    ...classes.filter((name) => /^[a-z]{3,}$/i.test(name) && !LOOKS.test(name.toLowerCase())),
+    ...classes.filter((name) => /^[a-z]{2,}$/i.test(name) && !LOOKS.test(name.toLowerCase())),
     element.matches("a,a *") && "title",
     element.matches("h1,h2,h3,h4,h5,h6") && "name",
   ];
