@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from debye.classic.labelling import Labelled, shared_start
-from debye.wrapper.text_rules import BRACKETED, FENCED, NESTED, Field, Method, TextRules, named_fields, text_fields
+from debye.wrapper.text_rules import BRACKETED, FENCED, NESTED, Field, Method, TextRules, quoted_names, text_fields
 from debye.wrapper.textual.scanning import precedence, scan
 
 MOST_TRIALS = 1_000_000
@@ -77,7 +77,7 @@ class _Search:
     def __init__(self, method: Method, fields: tuple[Field, ...], labelled: Sequence[Labelled]) -> None:
         self._is_fenced, self._is_bracketed, self._trials = method in FENCED, method in BRACKETED, 0
         routes = [route for route, _ in text_fields(fields)]
-        names = {route: repr(".".join(path)) for path, route, _ in named_fields(fields)}
+        names = quoted_names(fields)
         self.names, self._values = [names[route] for route in routes], [set[str]() for _ in routes]
         gaps: dict[_Gap, None] = {}
         for page, hits in labelled:

@@ -17,7 +17,7 @@ from debye.pipeline.flagging import Flagging
 from debye.pipeline.run import Report, Result, Run, results_of
 from debye.pipeline.summary import Summary
 from debye.wrapper.extractor import Counting, Extractor, Outcome
-from debye.wrapper.file import with_strategy
+from debye.wrapper.top_down import with_strategy
 from debye.wrapper.wrapper import Wrapper, contents_of
 
 LOG = logging.getLogger("debye")

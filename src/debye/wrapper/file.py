@@ -2,14 +2,14 @@
 
 import json
 import os
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from debye.formats.files import FilePath
-from debye.model.errors import ColumnError, OutputError, WrapperError
+from debye.model.errors import ColumnError, WrapperError
 from debye.model.records import MAX_DEPTH, Record
 from debye.pages.html import selector_problem
 from debye.pages.text import READERS
@@ -18,8 +18,7 @@ from debye.wrapper.cuts import Pieces
 from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
 from debye.wrapper.profile import Profile
 from debye.wrapper.template import Form
-from debye.wrapper.text_rules import TextRules, as_table
-from debye.wrapper.top_down import STRATEGIES, Strategy
+from debye.wrapper.text_rules import TextRules, as_table, top_down_problem
 
 FORMAT = "debye-wrapper"
 VERSION = 1
@@ -27,6 +26,7 @@ _LINE_WIDTH = 110
 MOST_BYTES = 10_000_000
 _LONGEST_SELECTOR = 2_000
 _MOST_STEPS = 50
+Strategy = Literal["bottom-up", "top-down"]
 
 
 class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -66,20 +66,12 @@ def _data(contents: Contents) -> dict[str, Any]:
 
 def encode_for(path: FilePath, contents: Contents) -> bytes:
     """A text wrapper whose file ends in .xml is an oe-pattern."""
-    name = os.fspath(path)
-    if not (contents.classic and name.lower().endswith(".xml")):
+    if not (contents.classic and os.fspath(path).lower().endswith(".xml")):
         return encode(contents)
     from debye.wrapper.textual.oe_pattern import write_oe_pattern
 
-    if (method := contents.classic.method) != "context":
-        raise OutputError(f"An oe-pattern holds only the method context, not {method}. Name the file .json.")
     rest = {key: value for key, value in _data(contents).items() if key != "classic"}
-    content = write_oe_pattern(contents.classic, _lay_out(rest, ""))
-    try:
-        decode(content, name)
-    except WrapperError as error:
-        raise OutputError(f"The wrapper has a character that XML forbids. Name the file .json, not {name}.") from error
-    return content
+    return write_oe_pattern(contents.classic, _lay_out(rest, ""))
 
 
 def _lay_out(value: Any, indent: str) -> str:
@@ -104,10 +96,10 @@ def decode(content: bytes, name: str) -> Contents:
     try:
         data = json.loads(content)
     except (ValueError, RecursionError) as error:
-        data = None
-        if _is_oe_pattern(content):
-            from debye.wrapper.textual.oe_pattern import read_oe_pattern
+        from debye.wrapper.textual.oe_pattern import is_oe_pattern, read_oe_pattern
 
+        data = None
+        if is_oe_pattern(content):
             try:
                 data = {"format": FORMAT, "version": 1} | read_oe_pattern(content)
             except ValueError as cause:
@@ -132,7 +124,9 @@ def decode(content: bytes, name: str) -> Contents:
     if contents.classic:
         from debye.wrapper.textual.soundness import problems_with
 
-        if problem := next(problems_with(contents.classic), None) or _strategy_problem(contents):
+        if problem := next(problems_with(contents.classic), None):
+            raise damaged(problem)
+        if contents.strategy == "top-down" and (problem := top_down_problem(contents.classic)):
             raise damaged(problem)
         contents = replace(contents, records=as_table(contents.classic.columns))
     if any(not column.name for _, column in walk_columns(contents.records)):
@@ -149,31 +143,6 @@ def decode(content: bytes, name: str) -> Contents:
         if problem := _problem_with(pattern):
             raise damaged(problem)
     return contents
-
-
-def _is_oe_pattern(content: bytes) -> bool:
-    """Without its zero bytes, UTF-16 reads as ASCII. Extracted records have OBJECTS too, but with values."""
-    text = content.replace(b"\0", b"")
-    return (
-        text.lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")[:1] == b"<" and b"<OBJECTS" in text and b"<DTOR" not in text[:200]
-    )
-
-
-def with_strategy(contents: Contents, strategy: str | None) -> Contents:
-    if strategy is None:
-        return contents
-    if strategy not in STRATEGIES:
-        raise WrapperError(f"There is no strategy {strategy!r}. The strategies are {' and '.join(STRATEGIES)}.")
-    contents = replace(contents, strategy=strategy)
-    if problem := _strategy_problem(contents):
-        raise WrapperError(f"This wrapper cannot run top-down: {problem}. Leave the strategy out.")
-    return contents
-
-
-def _strategy_problem(contents: Contents) -> str | None:
-    if contents.strategy == "top-down" and contents.classic and contents.classic.method != "context":
-        return f"the method {contents.classic.method} reads a page from left to right, and in no other way"
-    return None
 
 
 def _problem_with(pattern: Pattern) -> str | None:

@@ -45,6 +45,12 @@ class TextRules(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
     close: str = ""
 
 
+def top_down_problem(rules: TextRules) -> str | None:
+    if rules.method == "context":
+        return None
+    return f"the method {rules.method} reads a page from left to right, and in no other way"
+
+
 def text_fields(columns: tuple[Field, ...], above: Route = ()) -> Iterator[tuple[Route, Field]]:
     for index, field in enumerate(columns):
         yield from text_fields(field.columns, (*above, index)) if field.columns else [((*above, index), field)]
@@ -56,6 +62,11 @@ def named_fields(columns: tuple[Field, ...], above: Name = (), way: Route = ()) 
         if field.name:
             yield above + field.name, (*way, index), field
             yield from named_fields(field.columns, above + field.name, (*way, index))
+
+
+def quoted_names(columns: tuple[Field, ...]) -> dict[Route, str]:
+    """As messages give them."""
+    return {route: repr(".".join(path)) for path, route, _ in named_fields(columns)}
 
 
 def as_table(columns: tuple[Field, ...]) -> Table:

@@ -1,16 +1,29 @@
 """The top-down strategy (dissertation, section 4.1), which recognises a record only as a whole."""
 
-from typing import Literal, get_args
+from typing import get_args
 
+from msgspec.structs import replace
+
+from debye.model.errors import WrapperError
 from debye.model.records import Record, rows_at
 from debye.wrapper.extraction import holds
+from debye.wrapper.file import Contents, Strategy
 from debye.wrapper.patterns import Table, walk_columns
+from debye.wrapper.text_rules import Name, top_down_problem
 
-Strategy = Literal["bottom-up", "top-down"]
-STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
-Name = tuple[str, ...]
+_STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
 # For each table, the sets of columns that make a whole record, the largest first.
 Shapes = dict[Name, list[list[Name]]]
+
+
+def with_strategy(contents: Contents, strategy: str | None) -> Contents:
+    if strategy is None:
+        return contents
+    if strategy not in _STRATEGIES:
+        raise WrapperError(f"There is no strategy {strategy!r}. The strategies are {' and '.join(_STRATEGIES)}.")
+    if strategy == "top-down" and contents.classic and (problem := top_down_problem(contents.classic)):
+        raise WrapperError(f"This wrapper cannot run top-down: {problem}. Leave the strategy out.")
+    return replace(contents, strategy=strategy)
 
 
 def shapes_of(table: Table, examples: tuple[Record, ...]) -> Shapes:

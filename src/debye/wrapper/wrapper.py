@@ -25,6 +25,7 @@ from debye.wrapper.grammar import grammar
 from debye.wrapper.profiling import with_profile
 from debye.wrapper.template import spell
 from debye.wrapper.tidying import dropped, renamed
+from debye.wrapper.top_down import with_strategy
 
 _PAGES_PROFILED = 200
 
@@ -113,7 +114,7 @@ class Wrapper:
         self, pages: Pages, places: bool, page_columns: bool, strategy: str | None, stack_level: int
     ) -> Iterator[Record]:
         if (key := (places, page_columns, strategy)) not in self._extractors:
-            contents = file.with_strategy(self._contents, strategy)
+            contents = with_strategy(self._contents, strategy)
             self._extractors[key] = Extractor(contents, "characters" if places else None, page_columns)
         reported: set[str] = set()
         for outcome in map(self._extractors[key], read_pages(pages)):

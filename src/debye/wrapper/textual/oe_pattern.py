@@ -5,12 +5,14 @@ and the profile, follows it as JSON in a processing instruction, which other rea
 """
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
 from xml.sax.saxutils import quoteattr
 
+from debye.model.errors import OutputError
 from debye.model.records import MAX_DEPTH
 from debye.wrapper.text_rules import Field, Name, TextRules
 
@@ -24,15 +26,21 @@ _CHILDREN = {
     "ATOM": ["PATTERN"],
     "PATTERN": [],
 }
+_FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
 
 def write_oe_pattern(rules: TextRules, rest: str) -> bytes:
     """`rest` is JSON."""
+    if rules.method != "context":
+        raise OutputError(f"An oe-pattern holds only the method context, not {rules.method}. Name the file .json.")
     members = (line for column in rules.columns for line in _lines(column, column.name))
     lines = _element("OBJECTS", ' mandatory="false"', _element("TUPLE", ' type="record"', members))
     instruction = "<?{} {}?>".format(_INSTRUCTION, rest.replace("?>", "?\\u003e"))
-    return "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *lines, instruction, ""]).encode()
+    text = "\n".join(['<?xml version="1.0" encoding="utf-8"?>', *lines, instruction, ""])
+    if _FORBIDDEN.search(text):
+        raise OutputError("The wrapper has a character that XML forbids. Name the file .json.")
+    return text.encode()
 
 
 def _element(tag: str, attributes: str, inside: Iterator[str]) -> Iterator[str]:
@@ -115,6 +123,14 @@ class _Parser:
 
     def _doctype(self, *_: object) -> None:
         raise ValueError("it has a DOCTYPE, which is refused because it could define entities")
+
+
+def is_oe_pattern(content: bytes) -> bool:
+    """Without its zero bytes, UTF-16 reads as ASCII. Extracted records have OBJECTS too, but with values."""
+    text = content.replace(b"\0", b"")
+    return (
+        text.lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")[:1] == b"<" and b"<OBJECTS" in text and b"<DTOR" not in text[:200]
+    )
 
 
 def read_oe_pattern(content: bytes) -> dict[str, Any]:

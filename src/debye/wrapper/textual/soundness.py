@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from debye.model.records import MAX_DEPTH
 from debye.model.wording import quoted
-from debye.wrapper.text_rules import BRACKETED, FENCED, NESTED, Field, TextRules, named_fields, text_fields
+from debye.wrapper.text_rules import BRACKETED, FENCED, NESTED, Field, TextRules, quoted_names, text_fields
 from debye.wrapper.textual.expressions import compiled
 
 MOST_RULES = 500
@@ -28,7 +28,7 @@ def problems_with(rules: TextRules) -> Iterator[str]:
             yield f'the method {method} {"needs" if method in methods else "has no"} "{key}"'
     if method not in ("context", *NESTED) and any(field.many or field.columns for field in rules.columns):
         yield f"the method {method} has no lists or inner tables"
-    names = {route: repr(".".join(path)) for path, route, _ in named_fields(rules.columns)}
+    names = quoted_names(rules.columns)
     for route, field in fields:
         yield from _rule_problems(field, names.get(route, "that was dropped"), method == "context")
 
