@@ -99,6 +99,31 @@ def test_an_oe_pattern_as_editors_save_it(opened):
         assert opened(text, encoding).extract(LISTING) == LISTED
 
 
+@pytest.mark.parametrize(
+    ("declared", "saved", "sign"),
+    [
+        ("iso-8859-1", "latin-1", "£"),
+        ("iso-8859-1", "cp1252", "€"),
+        ("iso-8859-1", "utf-8", "£"),
+        ("iso-8859-1", "utf-8-sig", "£"),
+        ("iso-8859-1", "utf-16", "€"),
+        ("Shift_JIS", "shift_jis", "円"),
+    ],
+)
+def test_the_bytes_outrank_the_declared_encoding(opened, declared, saved, sign):
+    text = "\n" + BARE.replace("iso-8859-1", declared).replace(r"\([", f"{sign}[").replace("Founded", f"Fee {sign}")
+    page = football(f'<h2 class="l">Coast:</h2><li><b>Weir City</b> {sign}12)')
+    assert opened(text, saved).extract(page) == [
+        {"League": "Coast", "Clubs": [{"Club": "Weir City", f"Fee {sign}": "12"}]}
+    ]
+
+
+@pytest.mark.parametrize("declared", ["klingon", "utf-8", "hex"])
+def test_an_encoding_is_not_guessed(opened, declared):
+    with pytest.raises(debye.WrapperError, match="it is not in UTF-8, nor in an encoding that its first line names"):
+        opened(BARE.replace("iso-8859-1", declared).replace("Founded", "Fondé"), "latin-1")
+
+
 FOUNDED = r"\([\s]*?([0-9]+)(?=[\s]*?\))"
 
 
@@ -107,7 +132,6 @@ FOUNDED = r"\([\s]*?([0-9]+)(?=[\s]*?\))"
     [
         ("<OBJECTS ", '<!DOCTYPE x [<!ENTITY a "b">]><OBJECTS ', "it has a DOCTYPE, which is refused"),
         ("</LIST>", "", r"it is not valid XML \(mismatched tag: line 21"),
-        ("iso-8859-1", "klingon", "it is not valid XML"),
         ('"true" type="Founded"', '"yes" type="Founded"', 'the ATOM on line 13 has mandatory="yes"'),
         (' type="Founded"', "", "the ATOM on line 13 has no type"),
         ('"Founded"', '"Club"', "two columns of a table are called 'Club'"),

@@ -7,6 +7,7 @@ and the profile, follows it as JSON in a processing instruction, which other rea
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from xml.parsers import expat
@@ -14,6 +15,7 @@ from xml.sax.saxutils import quoteattr
 
 from debye.model.errors import OutputError
 from debye.model.records import MAX_DEPTH
+from debye.pages.html import decode, is_charset
 from debye.wrapper.text_rules import Field, Name, TextRules
 
 _INSTRUCTION = "debye"
@@ -26,6 +28,7 @@ _CHILDREN = {
     "ATOM": ["PATTERN"],
     "PATTERN": [],
 }
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w-]{1,40})""")
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 
@@ -86,7 +89,7 @@ class _Element:
 class _Parser:
     """It refuses a DOCTYPE, without which there are no entities to expand or fetch."""
 
-    def __init__(self, content: bytes) -> None:
+    def __init__(self, text: str) -> None:
         self.rest: str | None = None
         self._open, self._elements, self._is_quoting = [_Element("", {}, 0)], 0, False
         parser = self._parser = expat.ParserCreate()
@@ -95,8 +98,8 @@ class _Parser:
         parser.StartCdataSectionHandler = parser.EndCdataSectionHandler = self._toggle_quoting
         parser.ProcessingInstructionHandler, parser.StartDoctypeDeclHandler = self._instruction, self._doctype
         try:
-            parser.Parse(content.lstrip(), True)
-        except (expat.ExpatError, LookupError) as error:
+            parser.Parse(text.lstrip(), True)
+        except expat.ExpatError as error:
             raise ValueError(f"it is not valid XML ({error})") from error
         self.root = self._open[0].children[0]
 
@@ -135,7 +138,7 @@ def is_oe_pattern(content: bytes) -> bool:
 
 def read_oe_pattern(content: bytes) -> dict[str, Any]:
     """The data of a wrapper file. Raises ValueError with the reason if the XML is no oe-pattern."""
-    parsed = _Parser(content)
+    parsed = _Parser(_decoded(content))
     try:
         rest = json.loads(parsed.rest or "{}")
     except (ValueError, RecursionError):
@@ -143,6 +146,16 @@ def read_oe_pattern(content: bytes) -> dict[str, Any]:
     if not isinstance(rest, dict):
         raise ValueError(f"its <?{_INSTRUCTION} ?> instruction holds no valid JSON object")
     return rest | {"classic": {"method": "context", "columns": list(_columns(parsed.root.only_child(), ()))}}
+
+
+def _decoded(content: bytes) -> str:
+    """The bytes outrank the declaration, which is often copied from the figure into a file saved as Unicode."""
+    with suppress(UnicodeError):
+        return content.decode(json.detect_encoding(content))
+    charset = declared[1].decode() if (declared := _DECLARED.match(content)) else ""
+    if charset and is_charset(charset) and "\ufffd" not in (text := decode(content, charset)):
+        return text
+    raise ValueError("it is not in UTF-8, nor in an encoding that its first line names")
 
 
 def _columns(holder: _Element, above: Name) -> Iterator[dict[str, Any]]:
