@@ -95,6 +95,7 @@ def test_what_xml_cannot_hold_is_not_saved(tmp_path):
 def test_an_oe_pattern_as_editors_save_it(opened):
     indented = BARE.replace("<PATTERN>", "<PATTERN>\n  ").replace("</PATTERN>", "\n</PATTERN><!-- a note -->")
     undeclared = BARE.partition("\n")[2]
+    indented = indented.replace("<OBJECTS", '<OBJECTS xmlns="urn:a" xml:lang="en"')
     for text, encoding in [(f"\n{indented}", "latin-1"), (undeclared, "utf-16"), (undeclared, "utf-8-sig")]:
         assert opened(text, encoding).extract(LISTING) == LISTED
 
@@ -133,6 +134,8 @@ FOUNDED = r"\([\s]*?([0-9]+)(?=[\s]*?\))"
         ("<OBJECTS ", '<!DOCTYPE x [<!ENTITY a "b">]><OBJECTS ', "it has a DOCTYPE, which is refused"),
         ("</LIST>", "", r"it is not valid XML \(mismatched tag: line 21"),
         ('"true" type="Founded"', '"yes" type="Founded"', 'the ATOM on line 13 has mandatory="yes"'),
+        ('mandatory="true"', 'Mandatory="true"', "line 4 has the attribute Mandatory, which is none of type, mand"),
+        ("OBJECTS", "objects", "the objects on line 2 stands where only OBJECTS may"),
         (' type="Founded"', "", "the ATOM on line 13 has no type"),
         ('"Founded"', '"Club"', "two columns of a table are called 'Club'"),
         ('"Founded"', '"Founded" count="many"', "Expected `int | null`, got `str`"),

@@ -28,6 +28,8 @@ _CHILDREN = {
     "ATOM": ["PATTERN"],
     "PATTERN": [],
 }
+_ATTRIBUTES = ("type", "mandatory", "count")
+_FOREIGN = re.compile("xmlns|.*:")
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w-]{1,40})""")
 _FORBIDDEN = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TRUTHS = {"true": True, "1": True, "false": False, "0": False}
@@ -107,6 +109,8 @@ class _Parser:
         parent, element = self._open[-1], _Element(tag, attributes, self._parser.CurrentLineNumber)
         if tag not in _CHILDREN[parent.tag]:
             raise element.problem(f"stands where only {' or '.join(_CHILDREN[parent.tag]) or 'text'} may")
+        if unknown := [name for name in attributes if name not in _ATTRIBUTES and not _FOREIGN.match(name)]:
+            raise element.problem(f"has the attribute {unknown[0][:20]}, which is none of {', '.join(_ATTRIBUTES)}")
         self._elements += 1
         if self._elements > _MOST_ELEMENTS or len(self._open) > 2 * MAX_DEPTH + 4:
             raise element.problem(f"is past the limit of {_MOST_ELEMENTS:,} elements and {MAX_DEPTH} levels of tables")
@@ -130,7 +134,7 @@ class _Parser:
 
 def is_oe_pattern(content: bytes) -> bool:
     """Without its zero bytes, UTF-16 reads as ASCII. Extracted records have OBJECTS too, but with values."""
-    text = content.replace(b"\0", b"")
+    text = content.replace(b"\0", b"").upper()
     return (
         text.lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")[:1] == b"<" and b"<OBJECTS" in text and b"<DTOR" not in text[:200]
     )
