@@ -73,6 +73,15 @@ def test_check_catches_a_footer_that_is_taken_for_one_more_record():
     assert [(finding.kind, finding.column) for finding in debye.check(wrapper, page).findings] == [("changed", "club")]
 
 
+def test_check_catches_a_heading_that_is_taken_for_the_first_record():
+    wrapper = debye.learn(plain(CLUBS), CLUBS, method="lr")
+    page = football(f"<b>County clubs</b>\n{each(ROW, OTHER_CLUBS)}")
+    assert wrapper.extract(page)[0] == {"club": "County clubs", "town": "Oxlode"}
+    assert list(map(str, debye.check(wrapper, page).findings)) == [
+        "Column 'club' now stands after `<body><b>`, and not `<p><b>`, as in \"County clubs\"."
+    ]
+
+
 def test_labels_find_their_pages_and_their_order():
     examples = [{"town": club["town"], "club": club["club"]} for club in CLUBS + OTHER_CLUBS]
     unlabelled = plain([{"club": "Weir City", "town": "Saltby"}])

@@ -1,6 +1,6 @@
 """What checks need to know of a text wrapper's work on a page.
 
-Such a wrapper takes whatever stands between its delimiters, so the tags that lead up to each value are watched too.
+Such a wrapper takes whatever stands between its delimiters, so the tags that lead up to its values are watched too.
 """
 
 import re
@@ -15,7 +15,7 @@ from debye.pages.page import Page
 from debye.wrapper.deadline import Deadline
 from debye.wrapper.file import Contents
 from debye.wrapper.landmarks import has_password, surroundings
-from debye.wrapper.profile import Profile
+from debye.wrapper.profile import ColumnProfile, Profile
 from debye.wrapper.profiling import Sample, profiled
 from debye.wrapper.sighting import Context, Looks, Sighting, signs_of, spread
 from debye.wrapper.text_rules import TextRules, named_fields
@@ -42,11 +42,24 @@ def sight(rules: TextRules, document: Document, hits: list[Hit], profile: Profil
         counts[name] = len(rows), filled, filled
         own = spread([hit for hit in hits if hit.route == route], _VALUES_GLANCED_AT if profile else _VALUES_PROFILED)
         if own := [hit for hit in own if source.read(hit)]:
-            contexts = [Context("", "", _mark(source, hit), "", hit.start) for hit in (own[-1:] if profile else own)]
-            looks[name] = Looks(list(map(source.read, own)), contexts)
-            if profile and (known := profile.columns.get(name)) and known.mark:
-                looks[name].has_moved = contexts[0].mark not in (known.mark, *known.other_labels)
+            looks[name] = _glance(source, own, profile.columns.get(name)) if profile else _looks(source, own, own)
     return Sighting(counts, looks, signs_of(document, profile) if profile and len(records) < 2 else None)
+
+
+def _looks(source: Source, hits: list[Hit], marked: list[Hit]) -> Looks:
+    return Looks(list(map(source.read, hits)), [Context("", "", _mark(source, hit), "", hit.start) for hit in marked])
+
+
+def _glance(source: Source, hits: list[Hit], known: ColumnProfile | None) -> Looks:
+    """Headings and footers are what gets taken for values, so the first and the last are watched.
+
+    One that has moved is put last, where a finding takes its example from.
+    """
+    if not (known and known.mark):
+        return _looks(source, hits, hits[-1:])
+    moved = [hit for hit in (hits[0], hits[-1]) if _mark(source, hit) not in (known.mark, *known.other_labels)]
+    hits = sorted(hits, key=moved.__contains__)
+    return replace(_looks(source, hits, hits[-1:]), has_moved=bool(moved))
 
 
 def _filled(records: list[Record], path: tuple[str, ...]) -> int:
