@@ -7,9 +7,9 @@ from pathlib import Path
 from statistics import mean
 
 from corpus import LabelledPage, Source, find_sources, read_source
-from examples import Example
+from examples import Example, columns
 from learners import teach
-from metrics import column_f1, count_rows, count_values, flatten, is_table, record_f1, settle
+from metrics import column_f1, count_rows, count_values, record_f1, settle
 from running import Extract, OutOfTime, describe, run, time_limit
 
 import debye
@@ -29,11 +29,6 @@ def counts_on(records: list[dict]) -> dict[str, int]:
     return counts
 
 
-def columns_in(record: dict, above: str = "") -> set[str]:
-    inner = (columns_in(row, f"{above}{name}.") for name, cell in record.items() if is_table(cell) for row in cell)
-    return {above + name for name, cell in record.items() if cell}.union(*inner)
-
-
 def by_context(source: Source, most: int = 3) -> debye.Wrapper:
     """The examples are chosen as for the default method, and the counts are exact."""
     learned = []
@@ -41,7 +36,7 @@ def by_context(source: Source, most: int = 3) -> debye.Wrapper:
     def learn(pages: list[Path], examples: list[Example]) -> Extract:
         first = next(labels_of(page, source) for page in source.training if page.path == examples[0].page)
         records = [example.record for example in examples]
-        shown = set[str]().union(*(columns_in(flatten(record)) for record in records))
+        shown = set[str]().union(*map(columns, records))
         counts = {name: count for name, count in counts_on(first).items() if name in shown}
         # The learner counts on the first page that holds the first example.
         pages = sorted(pages, key=lambda page: page != examples[0].page)
@@ -84,10 +79,10 @@ def accuracy(sources: list[Source], methods: list[str]) -> None:
             print(f"{method:8}{source.name[:44]:45}{own[0]:5.2f}{own[1]:5.2f}{seconds:6.1f} s  {own[2]}", flush=True)
         everything = suites.pop("all")
         by_suite = "  ".join(f"{name} {mean(own[0] for own in scores):.2f}" for name, scores in suites.items())
-        records, columns = (mean(own[at] for own in everything) for at in (0, 1))
+        record_score, column_score = (mean(own[at] for own in everything) for at in (0, 1))
         learned = [own[0] for own in everything if not own[2]]
         lines.append(
-            f"{method:8}record F1: {by_suite}  all {records:.2f}; column F1 {columns:.2f}; "
+            f"{method:8}record F1: {by_suite}  all {record_score:.2f}; column F1 {column_score:.2f}; "
             f"{len(learned)} of {len(everything)} learned, with record F1 {mean(learned or [0]):.2f}"
         )
     print("", *lines, sep="\n")

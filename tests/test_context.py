@@ -65,6 +65,16 @@ def test_plain_text_and_places_beyond_ascii():
     }
 
 
+@pytest.mark.parametrize("example", CLUBS, ids=lambda club: club["club"])
+def test_the_first_and_last_lines_of_a_text_are_like_the_others(example):
+    def sheet(clubs):
+        return debye.Page(each("{club},{town}\n", clubs).removesuffix("\n"), name="clubs.txt")
+
+    wrapper = debye.learn(sheet(CLUBS), example, method="context", count=4)
+    assert rules(wrapper) == [r"(?:\A|\n)([^\n]+?)(?=,)", r",([^\n]+?)(?=\n)"]
+    assert wrapper.extract(sheet(OTHER_CLUBS)) == OTHER_CLUBS
+
+
 def test_a_far_count_and_a_lost_example_are_doubts():
     assert list(map(str, debye.learn(plain(CLUBS), CLUBS[0], method="context", count=40).doubts)) == [
         "clubs.html gives 4 records, and the count is 40."

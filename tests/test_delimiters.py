@@ -118,6 +118,16 @@ def test_plain_text_with_a_list():
     assert debye.learn(sheet(shown), shown, method="nlr").extract(sheet(other)) == other
 
 
+@pytest.mark.parametrize("ending", ["\n", ""])
+def test_the_last_line_of_a_text_needs_no_line_break(ending):
+    def sheet(clubs, ending):
+        return debye.Page(each("Club: {club}\nTown: {town}\n", clubs).removesuffix("\n") + ending, name="clubs.txt")
+
+    wrapper = debye.learn(sheet(CLUBS, ending), CLUBS, method="lr")
+    assert wrapper.extract(sheet(OTHER_CLUBS, "")) == OTHER_CLUBS
+    assert wrapper.extract(sheet(OTHER_CLUBS[:1], ""), places=True)[0]["town"]["end"] == 30
+
+
 @pytest.mark.parametrize(
     ("page", "examples", "message"),
     [

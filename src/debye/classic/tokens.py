@@ -15,6 +15,7 @@ _IN_HTML = re.compile(rf"""(?P<tag></?[a-zA-Z][^<>]*>)|&#?\w+;|(?P<value>(?<!cla
 _IN_TEXT = re.compile(r"(?P<gap>[ \t]+)|(?P<number>[0-9]+)|[^\W0-9]+|.", re.DOTALL)
 _NUMBER = r"[0-9]+(?:[.,][0-9]+)*"
 SPACE = r"\s*"
+_LINE_START = r"(?:\A|\n)"
 _GENERAL = {"space": SPACE, "gap": r"[ \t]+", "number": "[0-9]+"}
 _ATTRIBUTE = {'"': '="[^"]*"', "'": "='[^']*'"}
 
@@ -36,9 +37,11 @@ def _literal(sign: str) -> str:
 def context(page: Finder, spot: Spot) -> tuple[list[str], list[str]]:
     """The tokens before and after, from the value outwards. In HTML, white space goes with the token beyond it."""
     tokens, text = _IN_HTML if page.is_html else _IN_TEXT, page.text
-    before = [r"\A"] * (spot.start <= _WINDOW) + [
-        _piece(token) for token in tokens.finditer(text, max(0, spot.start - _WINDOW), spot.start)
-    ]
+    before = [_piece(token) for token in tokens.finditer(text, max(0, spot.start - _WINDOW), spot.start)]
+    if not page.is_html:
+        # The first line starts as the others do.
+        before = [_LINE_START if piece == r"\n" else piece for piece in [r"\n"] * (spot.start <= _WINDOW) + before]
+    before = [r"\A"] * (spot.start <= _WINDOW) + before
     after = [_piece(token) for token in tokens.finditer(text, spot.end, spot.end + _WINDOW)]
     after += [r"\z"] * (spot.end + _WINDOW >= len(text))
     padding = SPACE * page.is_html

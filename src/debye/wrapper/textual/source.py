@@ -41,6 +41,9 @@ def _visible(match: re.Match[str]) -> str:
 class Source:
     def __init__(self, document: Document) -> None:
         self.text, self.is_html, self.name = document.source, document.is_html, document.page.name
+        # A line break is often a delimiter, and the last line may lack its own.
+        if not self.is_html and not self.text.endswith("\n"):
+            self.text += "\n"
 
     def read(self, hit: Hit) -> str:
         """As a reader sees it."""

@@ -88,8 +88,9 @@ def with_text_profile(contents: Contents, rules: TextRules, pages: Iterable[Page
 
 def _sample(rules: TextRules, page: Page) -> Sample | None:
     document = Document(page, places=True)
-    hits = scan(rules, document.source, Deadline(page).check)
-    if not (count := len(Assembly(Source(document).read).records(rules.columns, hits))):
+    source = Source(document)
+    hits = scan(rules, source.text, Deadline(page).check)
+    if not (count := len(Assembly(source.read).records(rules.columns, hits))):
         return None
     around = surroundings(document, _extent(document, hits))
     return Sample(count, sight(rules, document, hits, None), around, has_password(document))
