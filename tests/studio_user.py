@@ -64,7 +64,8 @@ def running(*arguments, ending=signal.SIGINT):
     environment = os.environ | {"no_proxy": "127.0.0.1"}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, env=environment) as own:
         try:
-            assert (address := own.stdout.readline().strip()), own.stderr.read()
+            address = own.stdout.readline().strip()
+            assert address, own.stderr.read()
             yield address
         finally:
             own.send_signal(ending)

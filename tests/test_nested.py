@@ -193,7 +193,9 @@ def test_an_inner_record_whose_nearest_namesakes_are_in_other_tables():
 
 
 def test_the_one_item_shown_of_a_list_need_not_be_its_first():
-    body = "".join(f"<h2>{own['shelf']}</h2><ul>{each('<li><a>{title}</a> ${price}', own['books'])}</ul>" for own in SHELVES)
+    body = "".join(
+        f"<h2>{own['shelf']}</h2><ul>{each('<li><a>{title}</a> ${price}', own['books'])}</ul>" for own in SHELVES
+    )
     wrapper = debye.learn(page(body), {"shelf": "Travel", "titles": [BOOKS[4]["title"]]})
     assert wrapper.extract(page(body)) == [
         {"shelf": own["shelf"], "titles": [book["title"] for book in own["books"]]} for own in SHELVES

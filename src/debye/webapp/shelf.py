@@ -87,7 +87,7 @@ class Shelf:
     def pages(self, locations: Iterable[str]) -> list[Held]:
         """A page that two locations share counts once."""
         found = (held for own in locations if own in self.sources for held in self.sources[own].pages)
-        return list({(held.file.resolve(), Path(held.page.name).resolve()): held for held in found}.values())
+        return list({held.number: held for held in found}.values())
 
     def arguments(self, locations: Iterable[str]) -> list[str]:
         """How a command names these pages."""
@@ -144,11 +144,13 @@ class Shelf:
         source = Source(location, copy.name if copy else location)
         others = [held.page for own in self.sources.values() if own.location != location for held in own.pages]
         size = sum(len(page.content) for page in others)
+        known = {(Path(held.page.name).absolute(), held.page.content): held for held in self.held.values()}
         for found, file, root in self._in_copy(copy) if copy else _on_disk(location):
             if isinstance(found, PageError):
                 source.problems.append(str(found))
                 continue
-            source.pages.append(Held(next(self._numbers), found, file, root))
+            twin = known.get((Path(found.name).absolute(), found.content))
+            source.pages.append(twin or Held(next(self._numbers), found, file, root))
             size += len(found.content)
             if len(others) + len(source.pages) > MOST_PAGES or size > MOST_BYTES:
                 raise PageError(

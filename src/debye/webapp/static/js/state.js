@@ -38,8 +38,11 @@ export const tell = (topic) => news.dispatchEvent(new Event(topic));
 export const sheetOf = (desk = state.desk) => desk.sheets[desk.current];
 
 /** @param {string[]} locations */
-export const pagesAt = (locations) =>
-  locations.flatMap((location) => state.sources.find((source) => source.location === location)?.pages ?? []);
+export function pagesAt(locations) {
+  const pages = locations.flatMap((own) => state.sources.find(({ location }) => location === own)?.pages ?? []);
+  // A file may be given alone and in its folder.
+  return [...new Map(pages.map((page) => [page.number, page])).values()];
+}
 
 /** @param {number | null} number */
 export const pageInfo = (number) => state.sources.flatMap((own) => own.pages).find((page) => page.number === number);
