@@ -120,6 +120,11 @@ class User:
         field.blur()
         self.wait()
 
+    def open(self, location, opener="Open…"):
+        self.press(opener)
+        self.type("Address or path", location)
+        self.press("Open")
+
     def text(self, selector):
         return self.tab.locator(selector).inner_text()
 

@@ -80,5 +80,6 @@ def test_packages_import_only_from_above():
 def test_the_wheel_holds_the_whole_typed_package(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     packed = set(zipfile.ZipFile(next(tmp_path.glob("*.whl"))).namelist())
-    sources = {path.relative_to(ROOT / "src").as_posix() for path in (ROOT / "src").rglob("*.py")}
-    assert sources | {"debye/py.typed"} <= packed
+    sources = {path.relative_to(ROOT / "src").as_posix() for path in (ROOT / "src").rglob("*.*")}
+    assert {name for name in sources - packed if "__pycache__" not in name} == set()
+    assert {"debye/py.typed", "debye/webapp/static/index.html"} <= packed

@@ -283,9 +283,8 @@ def test_checking_new_pages_and_reviewing_a_repair(studio):
     user.press("Check", role="tab")
     user.press("Check the open pages")
     assert user.text("#upkeep .good") == "The wrapper still fits: 14 records from 3 pages."
-    user.press("Add new pages…")
-    user.type("Address or path", "demo/redesign")
-    user.press("Open", "Repair…")
+    user.open("demo/redesign", "Add new pages…")
+    user.press("Repair…")
     assert user.lines("Records after the repair")[0] == ["The Salt Ledger", "£10.49"]
     assert user.tab.locator(".repairs tbody th").all_inner_texts() == ["title", "price"]
     user.press("Accept the repair")
@@ -296,9 +295,7 @@ def test_checking_new_pages_and_reviewing_a_repair(studio):
 
 def test_an_agent_from_a_next_link_and_a_link_column(site, studio):
     user = studio()
-    user.press("Open pages…")
-    user.type("Address or path", f"{site.url}/books")
-    user.press("Open")
+    user.open(f"{site.url}/books", "Open pages…")
     user.point("The Salt Ledger", "The Salt Ledger")
     user.press(f"Link address: {STOCK[0]['url']}")
     user.press("Agent", role="tab")

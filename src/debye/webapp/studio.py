@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from debye.checking.check import check
 from debye.formats.output import format_of, write_batches
 from debye.model import records
-from debye.model.errors import ExampleError, PageError
+from debye.model.errors import ExampleError, PageError, WrapperError
 from debye.model.records import leaves
 from debye.pages.page import Page
 from debye.pipeline.to_file import extract_to_file
@@ -168,6 +168,11 @@ class Studio:
         return {"files": list(kit.files), "commands": kit.commands}
 
     def _based_on(self, wrapper: Wrapper) -> Sheet:
+        if rules := contents_of(wrapper).classic:
+            raise WrapperError(
+                f"That wrapper is of the method {rules.method}, and the studio edits only those of the default one. "
+                "To make one from it, run `debye learn PAGES --from WRAPPER --method tree -o NEW.json`."
+            )
         return replace(sheet_of(contents_of(wrapper)), base=self.work.keep_wrapper(wrapper))
 
     def _pages(self, locations: list[str]) -> list[Page]:
