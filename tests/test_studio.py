@@ -71,6 +71,13 @@ def test_parts_of_a_text_addresses_and_lists(studio):
     assert user.lit()["c3"] == ["9.99", "12.50", "8.75", "14.00", "11.25"]
 
 
+def test_a_part_of_a_link_and_a_column_named_by_its_label(studio):
+    card = "<table class=book><tr><td><b>Written by:</b><td><a href=/who>Dr {author} (all books)</a></table>"
+    user = studio(shop(each(card, BOOKS)))
+    user.select("Ada Quill")
+    assert user.records() == [{"written_by": book["author"]} for book in BOOKS]
+
+
 def test_a_picture_offers_its_address(studio):
     user = studio(
         shop(each('<div class=card><img src="/{price}.png" width=40 height=40><h3>{title}</h3></div>', BOOKS))
@@ -87,7 +94,7 @@ def test_plain_text(studio):
     Path("stock.txt").write_text("Stock \U0001f4da <b>\n\n" + "".join(f"{a:20}{b}\n" for a, b in rows), "utf-8")
     user = studio("stock.txt")
     user.point("The Salt Ledger", "9.99")
-    assert [list(record.values()) for record in user.records()] == [list(row) for row in rows[2:]]
+    assert user.records() == [{"title": title, "price": price} for title, price in rows[2:]]
     assert user.lit()["c2"] == [book["price"] for book in BOOKS]
 
 
@@ -203,7 +210,7 @@ def test_a_result_cell_jumps_to_its_place_on_another_page(studio):
     user.tab.get_by_role("gridcell", name="Seven Ferries").click()
     expect(user.tab.locator("#pointer p")).to_have_text("title: “Seven Ferries”.")
     assert user.lit()["chosen"] == ["Seven Ferries"]
-    assert user.tab.locator("#page-list option:checked").inner_text() == "demo/pages/shelf-2.html"
+    assert user.tab.locator("#page-list option:checked").inner_text() == "2/3 · shelf-2.html"
 
 
 def test_the_keyboard_alone(studio):

@@ -82,6 +82,8 @@ function dress(page) {
     ::highlight(chosen) { background: #1e293b; color: #fff }
     [data-debye-chosen] { outline: 3px solid #1e293b !important }`;
   page.head.append(style);
+  // Otherwise a drag that starts in a link selects nothing.
+  for (const link of page.links) link.draggable = false;
 }
 
 /** @param {string} name @param {AbstractRange[]} ranges @param {number} priority */

@@ -44,13 +44,21 @@ function turn(by) {
   showPage(Number(list.options[(list.selectedIndex + by + list.length) % list.length].value));
 }
 
+/** @param {string[]} names */
+function sharedFolder(names) {
+  let folder = names[0]?.replace(/[^/\\]*$/, "") ?? "";
+  while (!names.every((name) => name.startsWith(folder))) folder = folder.replace(/[^/\\]*.$/s, "");
+  return folder;
+}
+
 function draw() {
   const [pages, checks] = [pagesAt(sheetOf().pages), pagesAt(sheetOf().checks)];
   const all = [...pages, ...checks];
   if (!all.some(({ number }) => number === state.page)) showPage(all[0]?.number ?? null);
+  const shared = sharedFolder(all.map(({ name }) => name));
   const options = all.map(({ number, name }, at) => {
-    const text = `${name.length > 60 ? `…${name.slice(-59)}` : name}${at < pages.length ? "" : " (to check)"}`;
-    return make("option", { value: number, selected: number === state.page }, text);
+    const text = `${at + 1}/${all.length} · ${name.slice(shared.length) || name}${at < pages.length ? "" : " (to check)"}`;
+    return make("option", { value: number, title: name, selected: number === state.page }, text);
   });
   fill(list, options);
   for (const id of ["previous-page", "next-page"]) part(id).toggleAttribute("disabled", all.length < 2);

@@ -1,18 +1,10 @@
-// What a click in the page may mean, the likeliest first, and what a column of such values might be called.
+// What a click in the page may mean, the likeliest first.
 
+import { nameFor, slug } from "./naming.js";
 import { collapsed } from "./page-text.js";
 
 const BLOCKS = "address,article,aside,blockquote,caption,dd,div,dt,figcaption,h1,h2,h3,h4,h5,h6,li,p,section,td,th";
 const LONGEST = 2000;
-const NAMES_OF_FORMS = /** @type {[RegExp, string][]} */ ([
-  [/^\p{Sc}\s?[\d.,]+$|^[\d.,]+\s?\p{Sc}$/u, "price"],
-  [/^(1[5-9]|20)\d\d$/, "year"],
-  [/^\d{1,4}[-./]\d\d?[-./]\d{1,4}$/, "date"],
-  [/^\S+@\S+\.\w+$/, "email"],
-]);
-// Classes that say how something looks, and not what it is.
-const LOOKS =
-  /^(card|box|wrap|wrapper|container|content|inner|xs|sm|md|lg|xl|col|row|text|font|btn|link|left|right|center|small|large|bold|item|normal|inline|block|flex|odd|even)$/;
 
 /** As the learner reads it: hidden text counts, and a break or a block's edge separates words.
  * @param {Node} node @returns {string} */
@@ -58,7 +50,7 @@ export function readText(node, offset) {
       text: element ? collapsed(flow(element)).slice(0, LONGEST + 1) : "",
     })),
   ];
-  const named = readings.map((one) => ({ name: nameFor(one.text, node, isLaidOut), ...one }));
+  const named = readings.map((one) => ({ name: nameFor(one.text, node, offset), ...one }));
   return distinct([
     ...named.filter((one) => one.label !== "Whole" || one.text.length <= LONGEST),
     ...addresses(parent),
@@ -68,7 +60,7 @@ export function readText(node, offset) {
 /** @param {Range} range @returns {Reading[]} */
 export function readSelection(range) {
   const text = collapsed(flow(range.cloneContents()));
-  return distinct([{ label: "Selection", text, name: nameFor(text, range.startContainer, false) }]);
+  return distinct([{ label: "Selection", text, name: nameFor(text, range.startContainer, range.startOffset) }]);
 }
 
 /** @param {Element} element @returns {Reading[]} */
@@ -91,33 +83,4 @@ const addresses = (element) => [
 function distinct(readings) {
   const tidy = readings.map((one) => ({ ...one, text: collapsed(one.text) }));
   return tidy.filter((one, at) => one.text && tidy.findIndex(({ text }) => text === one.text) === at);
-}
-
-/** @param {string} text */
-const slug = (text) => (text.length > 40 ? "" : (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("_"));
-
-/** @param {string} text @param {Node} node @param {boolean} isLaidOut */
-function nameFor(text, node, isLaidOut) {
-  const element = /** @type {HTMLElement} */ (node.parentElement);
-  const byForm = NAMES_OF_FORMS.find(([form]) => form.test(text))?.[1];
-  if (isLaidOut) return byForm ?? "value";
-  const cell = element.closest("td");
-  const header = cell?.closest("table")?.rows[0].cells[cell.cellIndex];
-  const labels = [node.previousSibling, element.previousElementSibling].flatMap((before) =>
-    before && (before.nodeName === "DT" || /:\s*$/.test(before.textContent ?? "")) ? (before.textContent ?? "") : [],
-  );
-  const isAlone = element.parentElement?.textContent?.trim() === element.textContent?.trim();
-  const classes = [element, isAlone && element.parentElement].flatMap((own) =>
-    own ? [...own.classList].map((name) => name.split(/[-_]+|(?<=[a-z])(?=[A-Z])/).at(-1) ?? "") : [],
-  );
-  const names = [
-    element.getAttribute("itemprop"),
-    ...labels,
-    header?.localName === "th" && header.textContent,
-    byForm,
-    ...classes.filter((name) => /^[a-z]{2,}$/i.test(name) && !LOOKS.test(name.toLowerCase())),
-    element.matches("a,a *") && "title",
-    element.matches("h1,h2,h3,h4,h5,h6") && "name",
-  ];
-  return names.map((name) => slug(name || "")).find(Boolean) ?? "value";
 }
