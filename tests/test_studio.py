@@ -78,6 +78,14 @@ def test_a_part_of_a_link_and_a_column_named_by_its_label(studio):
     assert user.records() == [{"written_by": book["author"]} for book in BOOKS]
 
 
+def test_a_value_that_is_lit_by_a_first_guess_can_start_a_column(studio):
+    user = studio(shop(each("<p><a>{title}</a> <a>{author}</a></p>", BOOKS)))
+    user.point("The Salt Ledger", "Ada Quill")
+    assert user.lit()["chosen"] == ["Ada Quill"]
+    user.press("Text: Ada Quill")
+    assert user.lines() == [[book["title"], book["author"]] for book in BOOKS]
+
+
 def test_a_picture_offers_its_address(studio):
     user = studio(
         shop(each('<div class=card><img src="/{price}.png" width=40 height=40><h3>{title}</h3></div>', BOOKS))

@@ -36,7 +36,7 @@ export function nameFor(text, node, offset) {
   return names.map((name) => slug(name || "")).find(Boolean) ?? "value";
 }
 
-/** The text just before, if it is a term or ends in a colon. @param {Node} node */
+/** The text just before, if it is a term, a row's header, or ends in a colon. @param {Node} node */
 function labelBefore(node) {
   const page = /** @type {Document} */ (node.ownerDocument);
   const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT, (own) =>
@@ -44,7 +44,8 @@ function labelBefore(node) {
   );
   walker.currentNode = node;
   const before = walker.previousNode();
-  return before?.parentElement?.closest("dt") || /:\s*$/.test(before?.nodeValue ?? "") ? before?.nodeValue : "";
+  const isTerm = before?.parentElement?.closest("dt, th:has(+ td)");
+  return isTerm || /:\s*$/.test(before?.nodeValue ?? "") ? before?.nodeValue : "";
 }
 
 /** In laid-out text, a block's first line is a header if it has columns and no digit.

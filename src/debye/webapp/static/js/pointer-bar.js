@@ -66,9 +66,12 @@ export function pointAt(pointed) {
   if (!lit || state.isLearning || state.page === null) return take(pointed, pointed.readings[0], edit);
   choose(lit);
   const target = { page: state.page, route: lit.route };
-  // The new value is of this record, which need not be the cursor's.
+  const { value, lineage } = onValue(target);
+  // Another reading is of this record. The lit value itself was taken for the wrong column, and is the cursor's.
   const add = (/** @type {Reading} */ { text, name = "value" }) =>
-    edit((sheet) => put(sheet, { row: adopt(sheet, onValue(target).lineage), column: "" }, text, name));
+    edit((sheet) =>
+      put(sheet, text === String(value) ? state.cursor : { row: adopt(sheet, lineage), column: "" }, text, name),
+    );
   const additions = pointed.readings.map((reading) => offer(reading, () => add(reading)));
   describe(target, "", [make("span", {}, "New column:"), ...additions]);
 }
