@@ -14,6 +14,7 @@ export function listenIn(page, onPoint, onKey) {
     const match = node && !event.buttons && extentOf(node, offset ?? 0, readText(node, offset ?? 0)[0]?.text ?? "");
     paint("hover", match && shown.text ? [shown.text.range(match)] : [], 1);
   });
+  page.documentElement.addEventListener("mouseleave", () => paint("hover", []));
   page.addEventListener("mouseup", (event) => {
     // The first click of a double one has been taken already.
     const pointed = event.button === 0 && event.detail < 2 && pointedBy(page, event);
