@@ -298,3 +298,25 @@ def test_blocks_of_text_whose_keys_are_reordered():
         {"name": "Bob", "city": "Bern"},
         {"name": "Cy", "phone": "555-3", "city": "Riga"},
     ]
+
+
+ONE_FIELD = {
+    "a headed table": "<tr><td>{title}<td>{author}<td>{author} Jr",
+    "a table of unlike texts": "<tr><td>{title}<td>{price}<td>1{price}",
+    "cards with classes": "<div><span class=what>{title}</span><span class=who>{author}</span><span>{author}</span></div>",
+}
+
+
+@pytest.mark.parametrize("name", ONE_FIELD)
+def test_one_value_is_not_taken_for_the_other_fields_of_its_record(name):
+    head = "<table>" * ("table" in name) + "<tr><th>Book<th>By<th>And" * ("headed" in name)
+    wrapper = debye.learn(page(head + each(ONE_FIELD[name], SEEN)), {"x": BOOKS[0]["title"]})
+    assert wrapper.extract(page(head + each(ONE_FIELD[name], UNSEEN))) == [{"x": book["title"]} for book in UNSEEN]
+    assert wrapper.doubts == ()
+
+
+@pytest.mark.parametrize("row", ["<tr>{}</tr>", "<tr><td>Tags: {}</tr>"])
+def test_one_value_stands_for_all_of_a_list_that_is_laid_out_in_rows(row):
+    item = "<a>{title}</a> " if "Tags" in row else "<td>{title}"
+    shown = page("<table>" + "".join(row.format(each(item, BOOKS[at : at + 2])) for at in range(0, 8, 2)))
+    assert debye.learn(shown, {"title": BOOKS[0]["title"]}).extract(shown) == only(BOOKS, "title")

@@ -9,6 +9,7 @@ from debye.learning.css import Step
 from debye.learning.examples import Name
 from debye.learning.features import Feature, compound, features_of, text_features
 from debye.learning.framing import Framing
+from debye.learning.other_fields import other_fields
 from debye.learning.placement import Placed
 from debye.learning.repeats import learn_repeats, uncovered
 from debye.learning.resemblance import Candidates
@@ -73,9 +74,14 @@ def learn_starts(
     wanted = [start for start in dict.fromkeys(framing.starts) if outer.index(start) is not None]
     patterns, like, matched, cost = list[Pattern](), dict[int, float](), 0, 0.0
     forbidden = to_mask(unwanted.difference(wanted))
+    is_lone = not (name or count_fit) and all(len({spot.element for spot in own.all_spots()}) == 1 for own in examples)
     while wanted:
         candidates = Candidates(site, site.sort(wanted[0]), "text", outer.inside & ~matched, need_text=False)
         repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts, count_fit, unsaid)
+        if is_lone and (others := other_fields(candidates, repeats.rules[0].mask, wanted, describe(wanted[0]))):
+            verdicts = {**verdicts, **dict.fromkeys(others, -0.6)}
+            repeats = learn_repeats(candidates, outer, describe, wanted, unwanted, verdicts, count_fit, unsaid)
+            repeats.like.update(dict.fromkeys(others, 0.0))
         rule = repeats.rules[0]
         if not patterns and not uncovered(wanted, rule):
             sound = [other for other in repeats.rules[:_RUNNERS_UP] if not uncovered(wanted, other)]
