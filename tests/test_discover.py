@@ -3,8 +3,10 @@ import random
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import debye
+from debye.wrapper.wrapper import contents_of
 from tests.sites import BOOKS, book_list, each, markup, only, page
 
 
@@ -247,3 +249,13 @@ def test_refining_keeps_the_rules_that_no_example_contradicts():
     assert found.examples[0] == {"title": "The Salt Ledger", "price": "9.99", "sale": None}
     refined = debye.learn(listing, {"title": "Paper Engines", "shelf": "Bargains"}, base=found)
     assert refined.extract(listing) == [{**record, "shelf": "Bargains"} for record in found.extract(listing)]
+
+
+def test_a_rejection_keeps_a_column_that_no_example_has():
+    cards = [f"<li><h3>{{title}}</h3><i>{{author}}</i>{'<u>Last {price}</u>' * (n in (5, 6))}</li>" for n in range(8)]
+    listing = page("<ul>" + "".join(card.format(**book) for card, book in zip(cards, BOOKS, strict=True)))
+    contents = contents_of(debye.discover(listing))
+    records = debye.Wrapper(contents).extract(listing)
+    assert [len(record) for record in records[4:6]] == [2, 3]
+    found = debye.Wrapper(replace(contents, examples=(records[0],)))
+    assert debye.learn(listing, reject=[records[2]], base=found).extract(listing) == records[:2] + records[3:]
