@@ -69,7 +69,7 @@ def test_a_port_in_use_and_work_in_use(server, run):
 def test_a_request_cannot_name_a_page_that_was_not_opened(server):
     Path("private.html").write_text(book_list())
     answer = server.post("api/discover", json={"desk": {"sheets": [{"pages": ["private.html"]}]}})
-    assert (answer.status_code, answer.text) == (400, "There are no pages yet. Open some first.")
+    assert (answer.status_code, answer.text) == (400, "There are no pages. Open some first.")
     answer = server.post("api/learn", json={"desk": {"sheets": [{"base": "../../examples"}]}})
     assert answer.status_code == 400 and answer.text.startswith("The example table is not valid")
 

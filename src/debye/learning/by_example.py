@@ -9,7 +9,7 @@ from debye.learning.doubts import Doubter
 from debye.learning.examples import Name
 from debye.learning.grafting import keeping_rules
 from debye.learning.learned import Learned
-from debye.learning.lessons import Lessons, gather, on_top_of, valueless_columns, with_mandatory
+from debye.learning.lessons import Lessons, Pointed, gather, on_top_of, valueless_columns, with_mandatory
 from debye.learning.placement import Placed
 from debye.learning.replay import rejected_starts, replay
 from debye.learning.respelling import Speller, respell
@@ -57,9 +57,13 @@ def learn(
     locale: str | None = None,
     base_url: str | None = None,
     learner: Learner = learn_tree_rules,
+    pointed: Pointed | None = None,
 ) -> Wrapper:
-    """`debye.learn`, with the `learner` that finds the rules in place of its method's name."""
-    lessons = gather(examples, reject, mandatory, count)
+    """`debye.learn`, with the `learner` that finds the rules in place of its method's name.
+
+    `pointed` says which occurrence of a value is meant, as the studio knows from a click.
+    """
+    lessons = replace(gather(examples, reject, mandatory, count), pointed=pointed or {})
     earlier = contents_of(base if isinstance(base, Wrapper) else load(base)) if base else None
     if not lessons.examples and not (earlier and earlier.examples):
         raise ExampleError('There is no example with a value. Give at least one record, such as {"title": "Dune"}.')

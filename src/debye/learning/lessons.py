@@ -1,7 +1,7 @@
 """What the user teaches: examples, rejections, mandatory columns and a count, on top of an earlier wrapper's."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
@@ -14,6 +14,9 @@ from debye.model.records import Record, clean_records
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Table, column_paths, walk_columns
 
+# For each column, values that were pointed at, each with the visible text that leads up to it.
+Pointed = Mapping[Name, Collection[str]]
+
 
 @dataclass(frozen=True)
 class Lessons:
@@ -23,6 +26,7 @@ class Lessons:
     count: int | None
     kept: int = 0
     kept_rejections: int = 0
+    pointed: Pointed = field(default_factory=dict)
 
     def title(self, index: int) -> str:
         """How messages name an example. The first `kept` come from an earlier wrapper."""
@@ -57,6 +61,7 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
         lessons.count or base.count,
         len(kept),
         len(rejected),
+        lessons.pointed,
     )
 
 

@@ -23,6 +23,7 @@ _SCATTERED = 4.5
 _EFFORT = 900
 _CONTEXT = 24
 _SUBJECT = 6.0
+_POINTED = 8.0
 _TITLE_REACH = 24
 _DIGITS = re.compile(r"\d+")
 
@@ -119,7 +120,7 @@ class _Placer:
     def own_cost(self, name: Name, spot: Spot) -> float:
         if (name, spot) not in self._costs:
             bonus = 1.8 * naming(self.page, spot, name) + 3.0 * self.habits.agreement(name, self.page, spot)
-            self._costs[name, spot] = spot.penalty - bonus
+            self._costs[name, spot] = spot.penalty - bonus - _POINTED * self.page.is_pointed_at(name, spot)
         return self._costs[name, spot]
 
     def place(self, example: Example, above: Name, pivot: Spot, taken: Sequence[Spot]) -> Placed:

@@ -1,11 +1,12 @@
 """Where a value occurs on a page, and how well each occurrence looks like a value."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from debye.learning.examples import Name
 from debye.learning.folding import fold, spellings, unfold
 from debye.learning.site import Site
 from debye.pages.html import Element, Text
@@ -66,8 +67,9 @@ class _Haystack:
 
 
 class PageText:
-    def __init__(self, site: Site, page: int) -> None:
+    def __init__(self, site: Site, page: int, pointed: Mapping[Name, Collection[str]] | None = None) -> None:
         self.site, self.page = site, page
+        self._pointed = {name: tuple(map(fold, texts)) for name, texts in (pointed or {}).items()}
         self._spots: dict[tuple[bool, int, str], Spot] = {}
 
     @cached_property
@@ -125,6 +127,9 @@ class PageText:
             for offset in islice(haystack.forward(form, haystack.offset_of(start), haystack.offset_of(end)), 3000)
         ]
         return sorted((spot for spot in found if start <= spot.anchor < end), key=lambda spot: spot.penalty)[:limit]
+
+    def is_pointed_at(self, name: Name, spot: Spot) -> bool:
+        return not spot.read and self.visible.text.endswith(self._pointed.get(name, ()), 0, spot.end)
 
     def text_start(self, element: int) -> int:
         """The offset at which an element's visible text begins."""

@@ -45,7 +45,7 @@ def prepare(documents: Sequence[Document], lessons: Lessons) -> Stage:
 
 def _arranged(documents: Sequence[Document], lessons: Lessons, lines: str) -> Stage:
     site = Site(documents, texts(lessons.examples))
-    pages = [PageText(site, number) for number in range(len(documents))]
+    pages = [PageText(site, number, lessons.pointed) for number in range(len(documents))]
     examples = [take_apart(record) for record in lessons.examples]
     for index, example in enumerate(examples):
         if not any(all(page.count(value) for _, value in example.leaves()) for page in pages):

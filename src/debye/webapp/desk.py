@@ -14,12 +14,16 @@ class _Part(Struct, forbid_unknown_fields=True):
 
 
 class Cell(_Part):
-    """A `kind` of its own makes a variant. An empty cell says nothing unless it is marked `absent`."""
+    """A `kind` of its own makes a variant. An empty cell says nothing unless it is marked `absent`.
+
+    `pointed` has each clicked value with the text that leads up to it, which tells it from its twins in the page.
+    """
 
     kind: Kind | Literal[""] = ""
     values: list[str] = []
     rows: list[dict[str, "Cell"]] = []
     absent: bool = False
+    pointed: list[str] = []
 
 
 # By the columns' ids, so that a renamed column takes its values along.

@@ -19,7 +19,7 @@ from debye.webapp.teaching import Taught
 from debye.webapp.work import Work, digest
 from debye.wrapper import file
 from debye.wrapper.patterns import walk_columns
-from debye.wrapper.wrapper import contents_of
+from debye.wrapper.wrapper import Wrapper, contents_of
 
 _ENDINGS = ("wrapper.json", "examples.json", "rejected.json", "query.txt")
 
@@ -41,19 +41,19 @@ def stem_of(desk: Desk, number: int) -> str:
     return f"{name}-linked" if number else name
 
 
-def sheet_kit(stem: str, sheet: Sheet, taught: Taught, pages: list[str], format_name: str) -> Kit:
-    contents, ending = contents_of(taught.wrapper), format_of(None, format_name)
+def sheet_kit(stem: str, sheet: Sheet, learned: Wrapper, pages: list[str], format_name: str, can_relearn: bool) -> Kit:
+    contents, ending = contents_of(learned), format_of(None, format_name)
     wrapper, examples, rejected, query = (f"{stem}.{own}" for own in _ENDINGS)
     files = {wrapper: file.encode(contents), examples: _as_json(records_of(sheet.rows, sheet.columns))}
     commands = {"Extract the records": _command("extract", wrapper, *pages, "-o", f"{stem}.{ending}")}
-    if rejections := records_of(sheet.rejected, sheet.columns):
+    if rejections := contents.rejected:
         files[rejected] = _as_json(rejections)
     if skeleton := filled_skeleton(sheet.columns):
         files[query] = skeleton.encode()
         extract = _command("extract", wrapper, *pages, "-o", f"{stem}.jsonl")
         ask = _command("query", f"{stem}.jsonl", "--file", query, "-o", f"{stem}-answer.{ending}")
         commands["Answer the query"] = f"{extract} && {ask}"
-    if taught.is_from_examples:
+    if can_relearn:
         options = [
             ("--examples", examples),
             ("--reject", rejected if rejections else ""),

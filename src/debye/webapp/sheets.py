@@ -6,7 +6,7 @@ from typing import Any
 
 from debye.model.layout import Layout
 from debye.model.records import Record, is_table
-from debye.webapp.desk import Cell, Column, Kind, Row, Sheet, walk
+from debye.webapp.desk import Cell, Column, Kind, Path, Row, Sheet, walk
 from debye.wrapper.columns import layout_for
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import walk_columns
@@ -33,6 +33,16 @@ def _record(row: Row, columns: Sequence[Column]) -> Record:
         elif items:
             record[column.name] = items if kind in ("list", "table") else items[0]
     return record
+
+
+def pointed_in(rows: Sequence[Row], columns: Sequence[Column], above: Path = ()) -> dict[Path, list[str]]:
+    found: dict[Path, list[str]] = {}
+    for column in columns:
+        path, cells = (*above, column.name), [row[column.id] for row in rows if column.id in row]
+        if texts := [text for cell in cells if cell.values for text in cell.pointed]:
+            found[path] = texts
+        found |= pointed_in([row for cell in cells for row in cell.rows], column.columns, path)
+    return found
 
 
 def sheet_of(contents: Contents) -> Sheet:

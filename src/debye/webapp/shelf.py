@@ -24,6 +24,7 @@ from debye.webapp.work import Copy, Work
 
 MOST_PAGES = 1_000
 MOST_BYTES = 300_000_000
+_HOST = re.compile(r"www\.|[\w-]+(\.[\w-]+)+(:\d+)?/")
 
 
 @dataclass
@@ -73,15 +74,25 @@ class Shelf:
             )
         self._work.save()
 
+    def refresh(self) -> None:
+        """Files may have changed. A page that has not keeps its number."""
+        with self._changing:
+            for location in [own for own in self.sources if own not in self._work.state.copies]:
+                self._shelve(self._read(location))
+
     def open(self, location: str) -> Source:
         """A path or an address. An address is fetched anew each time, so that a changed site can be checked."""
         if is_url(location):
             return self._add_copy(self._fetched(location))
         if location in ("", STANDARD_INPUT) or location in self._work.state.copies:
             raise PageError("Give a page's address, or the path of a file or folder.")
+        if _HOST.match(location) and not Path(location.partition("/")[0]).exists():
+            raise PageError(f"There is no such file. If it is on the web, give the whole address: https://{location}")
         return self._add(os.path.expanduser(location))  # noqa: PTH111 - it may be a pattern
 
     def drop(self, content: bytes, name: str) -> Source:
+        if twin := next((held for held in self.held.values() if held.page.content == content), None):
+            raise PageError(f"{name} is open already, as {twin.page.name}. Pages… says what it is used for.")
         return self._add_copy(self._work.keep_copy(content, name))
 
     def pages(self, locations: Iterable[str]) -> list[Held]:
@@ -92,7 +103,7 @@ class Shelf:
     def arguments(self, locations: Iterable[str]) -> list[str]:
         """How a command names these pages."""
         copies = self._work.state.copies
-        own = (self._argument(copies[one]) if one in copies else one for one in locations)
+        own = (self._argument(copies[one]) if one in copies else one for one in locations if self.pages([one]))
         return [f"./{name}" if name.startswith("-") else name for name in dict.fromkeys(own)]
 
     def _argument(self, copy: Copy) -> str:

@@ -31,6 +31,7 @@ from debye.webapp.sheets import records_of, sheet_of
 from debye.webapp.shelf import Held, Shelf, Source
 from debye.webapp.spots import spots
 from debye.webapp.teaching import Taught, teach
+from debye.webapp.unnesting import unnested
 from debye.webapp.work import Work
 from debye.wrapper import file
 from debye.wrapper.extractor import Extractor
@@ -55,13 +56,14 @@ class Studio:
         self.actions: dict[str, Callable[[Request], object]] = {
             action.__name__: action
             for action in (
-                *(self.keep, self.open, self.learn, self.spots, self.structure, self.discover, self.query),
-                *(self.check, self.repair, self.next_link, self.linked_pages),
+                *(self.keep, self.open, self.learn, self.spots, self.structure, self.discover, self.unnest),
+                *(self.query, self.check, self.repair, self.next_link, self.linked_pages),
                 *(self.download, self.download_answer, self.save, self.save_agent),
             )
         }
 
     def start(self) -> dict[str, Any]:
+        self.shelf.refresh()
         sources = list(map(_listed, self.shelf.sources.values()))
         work = self.work
         return {"desk": work.state.desk, "revision": work.revision, "sources": sources, "folder": str(Path.cwd())}
@@ -83,8 +85,9 @@ class Studio:
 
     def learn(self, request: Request) -> Result:
         sheet = request.desk.sheet
-        taught = self._taught(sheet)
-        return result(taught.wrapper, sheet, self.shelf.pages(sheet.pages)) if taught else Result()
+        if (taught := self._taught(sheet)) is None:
+            return Result()
+        return result(taught.wrapper, sheet, self.shelf.pages(sheet.pages))
 
     def spots(self, request: Request) -> object:
         return spots(contents_of(self._wrapper(request.desk.sheet)), self.held(request.page).page)
@@ -104,6 +107,13 @@ class Studio:
     def discover(self, request: Request) -> dict[str, Any]:
         wrapper = discover(self._pages(request.desk.sheet.pages))
         return {"sheet": self._based_on(wrapper), "notes": list(map(str, wrapper.doubts))}
+
+    def unnest(self, request: Request) -> Sheet | None:
+        """None if the rules must be learned anew."""
+        sheet = request.desk.sheet
+        path = next((path for path, column in walk(sheet.columns) if column.id == request.text), ())
+        flat = unnested(self._wrapper(sheet), path, self._pages(sheet.pages))
+        return self._based_on(flat) if flat else None
 
     def query(self, request: Request) -> dict[str, Any]:
         notes: list[str] = []
@@ -151,7 +161,11 @@ class Studio:
     def save(self, request: Request) -> dict[str, Any]:
         desk, sheet = request.desk, request.desk.sheet
         stem, pages = saving.stem_of(desk, desk.current), self.shelf.arguments(sheet.pages)
-        return self._saved(saving.sheet_kit(stem, sheet, self._needed(sheet), pages, request.format), request)
+        taught = self._needed(sheet)
+        # A file of examples does not say where they were clicked.
+        again = taught.is_from_examples and teach(sheet, self._pages(sheet.pages), None, by_places=False)
+        can_relearn = bool(again and again.wrapper == taught.wrapper)
+        return self._saved(saving.sheet_kit(stem, sheet, taught.wrapper, pages, request.format, can_relearn), request)
 
     def save_agent(self, request: Request) -> dict[str, Any]:
         desk = request.desk
@@ -177,7 +191,8 @@ class Studio:
 
     def _pages(self, locations: list[str]) -> list[Page]:
         if not (pages := [held.page for held in self.shelf.pages(locations)]):
-            raise PageError("There are no pages yet. Open some first.")
+            problems = (problem for own in self.shelf.sources.values() for problem in own.problems)
+            raise PageError(f"There are no pages. Open some first. {next(problems, '')}".strip())
         return pages
 
     def _texts(self, sheet: Sheet) -> list[tuple[Page, list[records.Record]]]:
@@ -206,10 +221,11 @@ class Studio:
             msgspec.json.encode(lessons), tuple(held.number for held in self.shelf.pages(sheet.pages))
         )
 
-    def _teach(self, lessons: bytes, numbers: tuple[int, ...]) -> Taught | None:
+    def _teach(self, lessons: bytes, _page_numbers: tuple[int, ...]) -> Taught | None:
+        """The numbers are part of the cache's key, since a page that has changed has a new one."""
         sheet = msgspec.json.decode(lessons, type=Sheet)
         base = self.work.wrapper(sheet.base) if sheet.base else None
-        return teach(sheet, [self.held(number).page for number in numbers], base)
+        return teach(sheet, self._pages(sheet.pages) if sheet.columns else [], base)
 
 
 def _listed(source: Source) -> dict[str, Any]:

@@ -1,16 +1,16 @@
 """From an example table to a wrapper."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from debye.learning.by_example import learn
 from debye.learning.lessons import with_mandatory
-from debye.model.records import Record, paths_and_texts
+from debye.model.records import Record, is_table, paths_and_texts
 from debye.pages.page import Page
 from debye.webapp.desk import Column, Path, Sheet, walk
-from debye.webapp.sheets import records_of, sheet_of
+from debye.webapp.sheets import pointed_in, records_of, sheet_of
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Column as Rule
 from debye.wrapper.patterns import Table, column_paths, walk_columns
@@ -18,13 +18,13 @@ from debye.wrapper.wrapper import Wrapper, contents_of
 
 
 class Taught(NamedTuple):
-    """Unless it `is_from_examples` alone, `learn` would not give this wrapper again."""
+    """Unless it `is_from_examples`, it has rules from another wrapper."""
 
     wrapper: Wrapper
     is_from_examples: bool
 
 
-def teach(sheet: Sheet, pages: Sequence[Page], base: Wrapper | None) -> Taught | None:
+def teach(sheet: Sheet, pages: Sequence[Page], base: Wrapper | None, *, by_places: bool = True) -> Taught | None:
     """None while there is nothing to learn from."""
     examples, rejected = records_of(sheet.rows, sheet.columns), records_of(sheet.rejected, sheet.columns)
     count = next((column.count for column in sheet.columns if column.count), None)
@@ -43,14 +43,26 @@ def teach(sheet: Sheet, pages: Sequence[Page], base: Wrapper | None) -> Taught |
     wrapper = learn(
         pages,
         examples,
-        reject=rejected,
+        reject=[own for record in rejected if (own := _within(record, filled, ""))],
         mandatory=mandatory,
         count=count,
         base=grafted,
+        pointed=pointed_in(sheet.rows, sheet.columns) if by_places else None,
         locale=sheet.locale,
         base_url=sheet.base_url,
     )
     return Taught(_finished(wrapper, sheet, pages), grafted is None)
+
+
+def _within(record: Record, names: Collection[str], above: str) -> Record:
+    """Without the values of columns that no example has. They are not learned, so no record would match."""
+    kept: Record = {}
+    for name, value in record.items():
+        if is_table(value):
+            kept[name] = [_within(row, names, f"{above}{name}.") for row in value]
+        elif isinstance(value, dict) or above + name in names:
+            kept[name] = value
+    return kept
 
 
 def _lessons(contents: Contents) -> tuple[list[Record], list[Record], int | None]:

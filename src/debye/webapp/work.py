@@ -127,13 +127,18 @@ def read_state(folder: Path) -> State:
     return state
 
 
+def earlier_work() -> list[Path]:
+    """The folders of the work that was begun here, latest first."""
+    return [path.parent for path in sorted(HOME.glob(f"*/{_FILE}"), key=os.path.getmtime, reverse=True)]
+
+
 def folder_for(given: Collection[str]) -> Path:
-    """The latest work here on any of these pages or, if none are given, on any at all; otherwise a new one."""
-    earlier = sorted(HOME.glob(f"*/{_FILE}"), key=os.path.getmtime, reverse=True)
-    for folder in (path.parent for path in earlier):
-        if not given or any(_overlaps(old, new) for old in read_state(folder).given for new in given):
+    """The latest work on any of these pages or, if none are given, the latest with a table; otherwise a new one."""
+    states = {folder: read_state(folder) for folder in earlier_work()}
+    for folder, state in sorted(states.items(), key=lambda pair: not pair[1].desk.sheets[0].columns):
+        if not given or any(_overlaps(old, new) for old in (*state.given, *state.opened) for new in given):
             return folder
-    return next(HOME / str(number) for number in count(1) if HOME / str(number) / _FILE not in earlier)
+    return next(HOME / str(number) for number in count(1) if HOME / str(number) not in states)
 
 
 def _overlaps(old: str, new: str) -> bool:

@@ -8,7 +8,8 @@ import { edit } from "./history.js";
 import { collapsed } from "./page-text.js";
 import { awaitPoint } from "./pointer-bar.js";
 import { attempt, toast } from "./popups.js";
-import { addSource, on, pagesAt, state } from "./state.js";
+import { AT_REST } from "./rows.js";
+import { addSource, emptySheet, on, pagesAt, state } from "./state.js";
 
 /** Until one is typed, the first page's own address. */
 const startOf = () => state.desk.way.start || (pagesAt(state.desk.sheets[0].pages)[0]?.url ?? "");
@@ -38,7 +39,7 @@ function draw() {
   const other = current
     ? button("Back to the list pages", () => switchTo(0))
     : button("Teach the linked pages", attempt(teachLinked), { disabled: !follow.value });
-  const point = button("Point at it", () => awaitPoint("Click the link to the next page.", takeNext), {
+  const point = button("Point at it", askForNext, {
     disabled: !!current,
   });
   fill(
@@ -51,8 +52,12 @@ function draw() {
   );
 }
 
+const askForNext = () => awaitPoint("Click the link to the next page.", takeNext);
+
 /** @param {Pointed} pointed */
 function takeNext({ node }) {
+  // It goes on waiting until a link is taken.
+  askForNext();
   return attempt(async () => {
     const link = (node.nodeType === Node.TEXT_NODE ? node.parentElement : /** @type {Element} */ (node))?.closest("a");
     const address = link?.getAttribute("data-debye-href");
@@ -68,7 +73,7 @@ function takeNext({ node }) {
 function switchTo(current) {
   edit((_, desk) => {
     desk.current = current;
-    return { row: [0], column: "" };
+    return AT_REST;
   });
 }
 
@@ -79,9 +84,8 @@ async function teachLinked() {
   const sources = await ask("linked_pages", withStart());
   for (const source of sources) addSource(source);
   edit((sheet, desk) => {
-    const empty = { checks: [], columns: [], rows: [], rejected: [], dismissed: [], base: "", base_url: "" };
-    desk.sheets[1] = { ...empty, locale: sheet.locale, pages: sources.map(({ location }) => location) };
+    desk.sheets[1] = { ...emptySheet(sources.map(({ location }) => location)), locale: sheet.locale };
     desk.current = 1;
-    return { row: [0], column: "" };
+    return AT_REST;
   });
 }

@@ -61,9 +61,9 @@ export const everyRow = (rows) =>
 export function removeColumn(sheet, id) {
   const holder = find(sheet, id)?.holder;
   if (holder) holder.columns = holder.columns.filter((column) => column.id !== id);
-  // With fewer values, a rejection could mean more records than the user did.
-  sheet.rejected = sheet.rejected.filter((rejected) => !everyRow([rejected]).some((row) => id in row));
-  for (const row of everyRow(sheet.rows)) delete row[id];
+  // Without its inner record, a rejection would mean the outer one.
+  sheet.rejected = sheet.rejected.filter((rejected) => !everyRow([rejected]).some((row) => row[id]?.rows.length));
+  for (const row of everyRow([...sheet.rows, ...sheet.rejected])) delete row[id];
 }
 
 /** @template T @param {T[]} items @param {number} at @param {number} by */

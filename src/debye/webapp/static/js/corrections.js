@@ -83,7 +83,12 @@ export function correct(sheet, lineage, column, value) {
   const cursor = { row: adopt(sheet, lineage, column), column };
   const cell = makeCell(sheet, cursor);
   const kept = value && (cell.kind || columnOf(sheet, column).kind) === "list" ? cell.values : [];
-  Object.assign(cell, { absent: value === null, rows: [], values: value ? [...new Set([...kept, value])] : [] });
+  Object.assign(cell, {
+    absent: value === null,
+    rows: [],
+    pointed: kept.length ? cell.pointed : [],
+    values: value ? [...new Set([...kept, value])] : [],
+  });
   return cursor;
 }
 
@@ -99,6 +104,22 @@ export function reject(sheet, lineage) {
   // A record with no values of its own is known by its first inner one's, which would reject that instead.
   if (!hasValues(cells)) throw new Error("This record has no value of its own to know it by. Reject its inner ones.");
   sheet.rejected.push(rowOf(sheet, lineage));
+}
+
+/** Removes the rejections that would now mean a record of the result too, as after a column has gone. Returns how many.
+ * @param {Sheet} sheet @param {Column[]} columns those of the result @param {Extracted[]} records */
+export function dropVagueRejections(sheet, columns, records) {
+  /** @param {Row} row @param {Column[]} own @param {Extracted} record @returns {boolean} */
+  const means = (row, own, record) =>
+    own.every(({ id, name, columns: inner }) => {
+      const found = [record[name] ?? []].flat();
+      const { values, rows } = row[id] ?? emptyCell();
+      const hasRow = (/** @type {Row} */ one) => found.some((other) => means(one, inner, other));
+      return values.every((text) => found.includes(text)) && rows.every(hasRow);
+    });
+  const before = sheet.rejected.length;
+  sheet.rejected = sheet.rejected.filter((row) => !records.some((record) => means(row, columns, record)));
+  return before - sheet.rejected.length;
 }
 
 /** @param {Sheet} sheet @param {Lineage} lineage @returns {Row} */

@@ -4,7 +4,7 @@ import { addColumn, colourOf, columnOf, find, holdsRows, nameProblem } from "./c
 import { button, fill, keyed, make, part, quoted } from "./dom.js";
 import { edit } from "./history.js";
 import { menuButton, toast } from "./popups.js";
-import { hasValues, holderOf, kindIn, makeCell, makeRow, nextGap, rowAt, rowsAround } from "./rows.js";
+import { hasValues, holderOf, kindIn, makeCell, makeRow, nextGap, paste, rowAt, rowsAround } from "./rows.js";
 import { moveCursor, on, sheetOf, state } from "./state.js";
 import { cellActions, columnActions, rowActions } from "./table-actions.js";
 
@@ -51,7 +51,11 @@ function table(above, isSingle) {
   const addEmptyColumn = () =>
     edit((own) => ({ row: [...above, 0], column: addColumn(own, holderOf(own, [...above, 0]), "column").id }));
   const headings = holder.columns.map((column) => heading(column, above));
-  const adding = button("+ Column", addEmptyColumn, { class: "quiet", "aria-label": `Add a column${suffix}` });
+  const adding = button("+ Column", addEmptyColumn, {
+    class: "quiet",
+    "aria-label": `Add a column${suffix}`,
+    "data-key": `${above}++`,
+  });
   return make(
     "div",
     { class: "example" },
@@ -139,7 +143,7 @@ function entry(cursor, at, value, label) {
   const oninput = () =>
     edit((sheet) => {
       const own = makeCell(sheet, cursor);
-      own.absent = false;
+      Object.assign(own, { absent: false, pointed: own.values.length > 1 ? own.pointed : [] });
       own.values = Array.from({ length: Math.max(at + 1, own.values.length) }, (_, n) => own.values[n] ?? "");
       own.values[at] = input.value;
     }, key);
@@ -153,8 +157,17 @@ function entry(cursor, at, value, label) {
     draw();
     keyed(root, `${keyOf(state.cursor)}#${staysIn ? at + 1 : 0}`)?.focus();
   }
+  /** @param {ClipboardEvent} event */
+  function onpaste(event) {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    // Lines with no tab may be one value that the page wrapped.
+    const isList = kindIn(rowAt(sheetOf(), cursor.row), columnOf(sheetOf(), cursor.column)) === "list";
+    if (!text.trim().includes("\t") && !(isList && text.trim().includes("\n"))) return;
+    event.preventDefault();
+    edit((sheet) => paste(sheet, cursor, text));
+  }
   const placeholder = rowAt(sheetOf(), cursor.row)?.[cursor.column]?.absent ? "absent" : at ? "another…" : "";
-  const listeners = { oninput, onkeydown, onfocus: () => moveCursor(cursor) };
+  const listeners = { oninput, onkeydown, onpaste, onfocus: () => moveCursor(cursor) };
   const input = make("input", { value, title: value, placeholder, "aria-label": label, "data-key": key, ...listeners });
   return input;
 }

@@ -6,7 +6,7 @@ import { valueAt } from "./corrections.js";
 import { part } from "./dom.js";
 import { PageText } from "./page-text.js";
 import { toast } from "./popups.js";
-import { on, recordsOn, sheetOf, showPage, state } from "./state.js";
+import { on, recordsOn, sheetOf, showPage, state, tell } from "./state.js";
 
 const PALETTE = 10;
 
@@ -51,6 +51,7 @@ function load(prepare) {
     dress(page);
     shown.text = new PageText(page);
     prepare(page);
+    tell("shown");
   });
   lighting = light();
 }

@@ -10,7 +10,7 @@ const SPARE_LINES = 6;
 const ITEMS_SHOWN = 12;
 
 /** @param {Result} result @param {string} label @param {(names: string[]) => string} colour a column's class
- * @param {(target: Target) => unknown} [onChoose] */
+ * @param {(target: Target, byKey: boolean) => unknown} [onChoose] */
 export function grid({ headings, batches }, label, colour, onChoose) {
   const columns = leaves(headings);
   const records = batches.flatMap((batch) => batch.records.map((_, at) => ({ batch, at })));
@@ -24,7 +24,14 @@ export function grid({ headings, batches }, label, colour, onChoose) {
   const focus = { line: 0, column: 0 };
   const head = make("thead", {}, headerRows(headings, colour));
   const body = make("tbody");
-  const attributes = { role: "grid", tabindex: 0, "aria-label": label, "aria-rowcount": height, onkeydown };
+  const attributes = {
+    role: "grid",
+    tabindex: 0,
+    "aria-label": label,
+    "aria-rowcount": height,
+    "data-key": "grid",
+    onkeydown,
+  };
   const table = make("table", attributes, make("colgroup", {}, make("col"), widths()), head, body);
   const box = make("div", { class: "grid", onscroll: draw }, table);
   const id = label.replace(/\W/g, "");
@@ -81,7 +88,7 @@ export function grid({ headings, batches }, label, colour, onChoose) {
   }
 
   /** @param {number} line @param {number} column @param {boolean} isChoice */
-  function moveTo(line, column, isChoice) {
+  function moveTo(line, column, isChoice, byKey = false) {
     focus.line = Math.max(0, Math.min(height - 1, line));
     focus.column = Math.max(0, Math.min(columns.length - 1, column));
     const lowest = (focus.line + 1) * LINE + head.offsetHeight - box.clientHeight;
@@ -92,7 +99,7 @@ export function grid({ headings, batches }, label, colour, onChoose) {
     if (!isChoice) body.querySelector(".chosen")?.scrollIntoView({ block: "nearest", inline: "nearest" });
     const { batch, slots } = lineAt(focus.line);
     const slot = slots[focus.column];
-    if (isChoice && slot && batch.page !== null) onChoose?.({ page: batch.page, route: slot.route });
+    if (isChoice && slot && batch.page !== null) onChoose?.({ page: batch.page, route: slot.route }, byKey);
   }
 
   /** @param {KeyboardEvent} event */
@@ -102,7 +109,7 @@ export function grid({ headings, batches }, label, colour, onChoose) {
     const right = { ArrowRight: 1, ArrowLeft: -1, Enter: 0 }[event.key];
     if (!height || (down === undefined && right === undefined)) return;
     event.preventDefault();
-    moveTo(focus.line + (down ?? 0), focus.column + (right ?? 0), event.key === "Enter");
+    moveTo(focus.line + (down ?? 0), focus.column + (right ?? 0), event.key === "Enter", true);
   }
 
   return box;

@@ -10,7 +10,7 @@ import { begin, canRedo, canUndo, edit, redo, undo } from "./history.js";
 import { startLayout } from "./layout.js";
 import { startLearning } from "./learning.js";
 import { acceptDrops, startPagePane } from "./page-pane.js";
-import { pointAt, startPointerBar } from "./pointer-bar.js";
+import { cancel, pointAt, startPointerBar } from "./pointer-bar.js";
 import { listenIn } from "./pointing.js";
 import { attempt, menuButton, toast } from "./popups.js";
 import { startQueryPanel } from "./query-panel.js";
@@ -24,8 +24,10 @@ import { startUpkeepPanel } from "./upkeep-panel.js";
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const key = event.key.toLowerCase();
+  const isInPopup = document.querySelector("dialog, [popover]");
+  if (key === "escape" && !isInPopup && state.cursor.column) cancel();
   if (key === "escape" && event.view !== window) part("pointer").focus();
-  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || document.querySelector("dialog")) return;
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || isInPopup) return;
   event.preventDefault();
   (key === "y" || event.shiftKey ? redo : undo)();
 }
@@ -72,7 +74,7 @@ await attempt(async () => {
   Object.assign(state, { sources, view, folder });
   begin(desk, revision);
   startFrame((page) => {
-    listenIn(page, pointAt, onKey);
+    listenIn(page, (pointed) => attempt(() => pointAt(pointed))(), onKey);
     acceptDrops(page);
   });
   startButtons();

@@ -3,7 +3,7 @@
 import { columnAt, find } from "./columns.js";
 import { adopt, correct, lineageOf, valueAt } from "./corrections.js";
 import { shown } from "./frame.js";
-import { makeCell, nextGap, rowsAround } from "./rows.js";
+import { AT_REST, holderOf, makeCell, nextGap, put, rowAt, rowsAround } from "./rows.js";
 import { recordsOn, sheetOf, state } from "./state.js";
 
 /** A click changes the result at once, but what was missed is missed in the one before. */
@@ -40,17 +40,33 @@ function neighbours(matches, pointed, table) {
   return { before: before?.route, around: isBetween ? before.route : [before, after].find(holds)?.route };
 }
 
+/** The row for a new column's value: that of the record which it stands in, or else the cursor's.
+ * @param {Sheet} sheet @param {Pointed} pointed @param {ReturnType<typeof asItStands>} result @returns {RowPath} */
+export function rowFor(sheet, pointed, { learned, records, matches }) {
+  const { row } = state.cursor;
+  const holder = holderOf(sheet, row);
+  const table = "id" in holder ? find(learned, holder.id)?.names : [];
+  const around = table && neighbours(matches, pointed, table).around;
+  if (around) return adopt(sheet, lineageOf(learned, records, around));
+  const leads = Object.values(rowAt(sheet, row) ?? {}).flatMap((cell) => cell.pointed);
+  if (leads.length && !leads.some((lead) => shown.text?.text.includes(lead))) {
+    throw new Error("It is not clear which record this belongs to. Click it on the page of your example.");
+  }
+  return row;
+}
+
 /** Makes the value an example, in the record that it stands in or else in a new one.
- * @param {Sheet} sheet @param {Pointed} pointed @param {string} text @param {string} id of the column
+ * @param {Sheet} sheet @param {Pointed} pointed @param {Reading} reading @param {string} id of the column
  * @param {ReturnType<typeof asItStands>} result @returns {Cursor} */
-export function addMissed(sheet, pointed, text, id, { learned, records, matches }) {
+export function addMissed(sheet, pointed, reading, id, { learned, records, matches }) {
   const { names, column } = /** @type {{names: string[], column: Column}} */ (find(learned, id));
   const { before, around } = neighbours(matches, pointed, names.slice(0, -1));
   const hasRoom = (/** @type {Route} */ route) => column.kind === "list" || !valueAt(records, [...route, column.name]);
   const owner = around ?? (before && hasRoom(before) ? before : null);
   if (owner) {
-    correct(sheet, lineageOf(learned, records, owner), id, text);
-    return { row: [0], column: "" };
+    const cursor = correct(sheet, lineageOf(learned, records, owner), id, reading.text);
+    if (reading.lead) makeCell(sheet, cursor).pointed.push(reading.lead);
+    return AT_REST;
   }
   const outer = names.length > 1 && neighbours(matches, pointed, names.slice(0, -2));
   const route = outer && (outer.around ?? outer.before);
@@ -61,6 +77,6 @@ export function addMissed(sheet, pointed, text, id, { learned, records, matches 
     const above = [...adopt(sheet, lineageOf(learned, records, route)), tables[tables.length - 1]];
     row = [...above, rowsAround(sheet, [...above, 0]).length];
   }
-  makeCell(sheet, { row, column: id }).values = [text];
+  put(sheet, { row, column: id }, reading);
   return nextGap(sheet, row);
 }

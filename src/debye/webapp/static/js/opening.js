@@ -4,7 +4,8 @@ import { ask, upload } from "./api.js";
 import { button, choice, counted, field, hint, make } from "./dom.js";
 import { edit } from "./history.js";
 import { attempt, dialog, toast } from "./popups.js";
-import { addSource, sheetOf, showPage, state } from "./state.js";
+import { AT_REST } from "./rows.js";
+import { addSource, emptySheet, sheetOf, showPage, state } from "./state.js";
 import { replaceTable } from "./suggestions.js";
 
 /** @typedef {"pages" | "checks"} Use */
@@ -32,7 +33,7 @@ function take({ source, sheet: wrapper }, use) {
   // Taking it away from the examples would leave nothing to check with.
   if (isLearnedFrom) throw new Error(`${source.name} is what the wrapper is learned from. Give newer pages.`);
   edit((sheet) => setUse(sheet, source.location, use));
-  if (use === "pages" && !sheetOf().columns.length) showPage(source.pages[0].number);
+  if (use === "pages") showPage(source.pages[0].number);
   if (source.problems.length) toast(`Skipped: ${source.problems.slice(0, 3).join(" ")}`, true);
 }
 
@@ -52,17 +53,34 @@ export async function openFiles(files, use) {
 /** @param {Use} use */
 export function askToOpen(use) {
   const location = make("input", { placeholder: "https://… or pages/", autofocus: true });
+  const afresh = make("input", { type: "checkbox" });
+  const before = sheetOf().pages;
+  const clear = () =>
+    afresh.checked &&
+    edit((sheet, desk) => {
+      const pages = sheet.pages.filter((own) => !before.includes(own));
+      const way = { start: "", next: "", follow: "" };
+      Object.assign(desk, { sheets: [emptySheet(pages.length ? pages : before)], current: 0, way });
+      return AT_REST;
+    });
   const onchange = attempt(async () => {
     await openFiles(files.files ?? [], use);
+    clear();
     shown.close();
   });
   const files = make("input", { type: "file", multiple: true, onchange });
   const content = [
     field("Address or path", location, "A page on the web, or a file or folder on this computer."),
     field("Or choose files", files, "HTML, MHTML, text, an archive of pages, or a wrapper."),
+    use === "pages" &&
+      before.length > 0 &&
+      field("Another site", afresh, "Clear the table, and set the other pages aside."),
     hint("A saved page keeps its styles and images if you give its path, or if it is an MHTML file."),
   ];
-  const open = async () => take(await ask("open", state.desk, { text: location.value }), use);
+  async function open() {
+    take(await ask("open", state.desk, { text: location.value }), use);
+    clear();
+  }
   const shown = dialog(use === "pages" ? "Open pages" : "Add new pages to check", content, ["Open", open]);
 }
 

@@ -6,6 +6,7 @@ const SPACE = /[\p{White_Space}\x1c-\x1f]+/gu;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: as above
 const WORD = /[^\p{White_Space}\x1c-\x1f]+/gu;
 const FARTHEST_STRAY = 2000;
+const LEAD = 40;
 
 /** @param {string} text */
 export const squeezed = (text) => text.replace(SPACE, "");
@@ -76,6 +77,23 @@ export class PageText {
       [start] = starts.sort((one, other) => Math.abs(one - expected) - Math.abs(other - expected));
     }
     return { node: this.#point(start)[0], start, end: start + wanted.length };
+  }
+
+  /** Where the occurrence that holds this place starts, or else one just after; or -1.
+   * @param {number} at @param {string} wanted */
+  startAround(at, wanted) {
+    const from = Math.max(0, at - wanted.length + 1);
+    const found = this.text.slice(from, at + wanted.length + LEAD).indexOf(wanted);
+    return found < 0 ? -1 : from + found;
+  }
+
+  /** The value at this place with what stands before it, if it is in the text. @param {number} at @param {string} value */
+  leadTo(at, value) {
+    const wanted = squeezed(value);
+    const start = this.startAround(at, wanted);
+    if (start < 0) return undefined;
+    // The cut must not leave half a character.
+    return this.text.slice(Math.max(0, start - LEAD), start + wanted.length).replace(/^[\udc00-\udfff]/, "");
   }
 
   /** @param {number} at @returns {[Text, number]} */

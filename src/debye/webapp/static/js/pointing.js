@@ -18,7 +18,7 @@ export function listenIn(page, onPoint, onKey) {
   page.addEventListener("mouseup", (event) => {
     // The first click of a double one has been taken already.
     const pointed = event.button === 0 && event.detail < 2 && pointedBy(page, event);
-    if (pointed) onPoint(pointed);
+    if (pointed) onPoint(withLeads(pointed));
     page.getSelection()?.removeAllRanges();
   });
   let word = -1;
@@ -32,10 +32,15 @@ export function listenIn(page, onPoint, onKey) {
     const [node, offset] = [text.nodes[word], text.offsets[word]];
     if (!node) return;
     const readings = readText(node, offset);
-    if (!step && readings.length) return onPoint({ node, at: text.starts[word], readings });
+    if (!step && readings.length) return onPoint(withLeads({ node, at: text.starts[word], readings }));
     const single = { node, start: text.starts[word], end: text.starts[word + 1] ?? text.text.length };
     choose((!byWord && extentOf(node, offset, readings[0]?.text ?? "")) || single);
   });
+}
+
+/** @param {Pointed} pointed @returns {Pointed} */
+function withLeads({ node, at, readings }) {
+  return { node, at, readings: readings.map((own) => ({ ...own, lead: shown.text?.leadTo(at, own.text) })) };
 }
 
 /** The next word that can be seen: any, or the first that reads as another value.
@@ -55,11 +60,8 @@ function stepped(from, step, byWord) {
 function extentOf(node, offset, value) {
   const [text, wanted] = [shown.text, squeezed(value)];
   if (!text || !wanted) return null;
-  const at = text.placeOf(node, offset);
-  const from = Math.max(0, at - wanted.length);
-  const found = text.text.slice(from, at + wanted.length + 40).indexOf(wanted);
-  const start = from + found;
-  return found < 0 ? null : { node: text.nodes[lastUpTo(text.starts, start)], start, end: start + wanted.length };
+  const start = text.startAround(text.placeOf(node, offset), wanted);
+  return start < 0 ? null : { node: text.nodes[lastUpTo(text.starts, start)], start, end: start + wanted.length };
 }
 
 /** A caret is found even far from any text, so the point must be on a character.

@@ -1,10 +1,12 @@
 // Messages, dialogs and menus.
 
 import { button, fill, make, part } from "./dom.js";
+import { on } from "./state.js";
 
 let toastTimer = 0;
+on(["desk"], () => part("toast").querySelector(".error")?.remove());
 
-/** An error stays until it is closed. @param {string} text */
+/** An error stays until it is closed, or the work goes on. @param {string} text */
 export function toast(text, isError = false) {
   const close = () => fill(part("toast"));
   clearTimeout(toastTimer);

@@ -4,6 +4,7 @@ import { nameFor, slug } from "./naming.js";
 import { collapsed } from "./page-text.js";
 
 const BLOCKS = "address,article,aside,blockquote,caption,dd,div,dt,figcaption,h1,h2,h3,h4,h5,h6,li,p,section,td,th";
+const EMPHASIS = "abbr,acronym,b,code,em,i,kbd,mark,q,strong,sub,sup,tt,u,var,wbr";
 const LONGEST = 2000;
 
 /** As the learner reads it: hidden text counts, and a break or a block's edge separates words.
@@ -24,6 +25,30 @@ const trimmed = (text) =>
 /** The match that holds the offset, or else the nearest before. @param {string} text @param {number} at @param {RegExp} form */
 const around = (text, at, form) => [...text.matchAll(form)].findLast((found) => found.index <= at)?.[0] ?? "";
 
+/** A text with what it runs on into, past emphasised words that have words on both sides. Empty if there are none.
+ * @param {Text} node */
+function sentenceAround(node) {
+  const isWords = (/** @type {Node | null | undefined} */ own) =>
+    own?.nodeType === Node.TEXT_NODE && /\p{L}{2}/u.test(own.nodeValue ?? "");
+  const isInside = (/** @type {Node | null} */ own) =>
+    /** @type {Element | null} */ (own)?.matches?.(EMPHASIS) &&
+    [own?.previousSibling, own?.nextSibling].every(isWords) &&
+    ![own?.previousSibling, own].some((one) => /:\s*$/.test(one?.textContent ?? ""));
+  /** @type {Node[]} */
+  const run = [node];
+  for (let own = run[0].previousSibling; own?.previousSibling && isInside(own); own = run[0].previousSibling) {
+    run.unshift(own.previousSibling, own);
+  }
+  for (
+    let own = run[run.length - 1].nextSibling;
+    own?.nextSibling && isInside(own);
+    own = own.nextSibling.nextSibling
+  ) {
+    run.push(own, own.nextSibling);
+  }
+  return run.length > 1 ? trimmed(run.map(flow).join("")) : "";
+}
+
 /** @param {Text} node @param {number} offset @returns {Reading[]} */
 export function readText(node, offset) {
   const parent = /** @type {HTMLElement} */ (node.parentElement);
@@ -33,15 +58,18 @@ export function readText(node, offset) {
   const own = trimmed(isLaidOut ? around(line, offset - from, /\S+( \S+)*/g) : line);
   const word = trimmed(around(line, offset - from, /\S+/g)).replace(/^[([“"']+|[)\]”"'.]+$/g, "");
   const [, label, afterLabel] = own.match(/^(\p{L}[^:]{0,30}?) ?: (.+)/u) ?? [];
+  const labelled = { label: "Text", text: afterLabel ?? "", name: slug(label ?? "") };
+  // Words that the page has only once may as well be the start of a title.
+  const recurs = !!label && (node.ownerDocument.body.textContent ?? "").split(label, 3).length > 2;
   // Emphasis inside a value does not end it.
-  const isOneRun = !isLaidOut && [...parent.children].every((child) => child.matches("b,i,em,strong,mark,wbr,u"));
+  const isOneRun = !isLaidOut && [...parent.children].every((child) => child.matches(EMPHASIS));
   const hasLabel = /:\s*$/.test(parent.firstElementChild?.textContent ?? "");
   const isInner = isOneRun && !hasLabel && parent.matches("a,h1,h2,h3,h4,h5,h6");
   const wider = isLaidOut ? [] : [parent, parent.closest("a"), parent.closest(BLOCKS)];
   const readings = [
     { label: "Text", text: isInner ? trimmed(flow(parent)) : "" },
-    { label: "Text", text: afterLabel ?? "", name: slug(label ?? "") },
-    { label: "Text", text: own },
+    { label: "Text", text: isLaidOut ? "" : sentenceAround(node) },
+    ...(recurs ? [labelled, { label: "Text", text: own }] : [{ label: "Text", text: own }, labelled]),
     { label: "Word", text: word },
     { label: "Number", text: word.match(/\d+([.,]\d+)*/)?.[0] ?? "" },
     { label: "Line", text: isLaidOut ? collapsed(line) : "" },

@@ -3,7 +3,10 @@
 import { addColumn, columnOf, find, holdsRows } from "./columns.js";
 
 /** @returns {Cell} */
-export const emptyCell = () => ({ kind: "", values: [], rows: [], absent: false });
+export const emptyCell = () => ({ kind: "", values: [], rows: [], absent: false, pointed: [] });
+
+/** With the cursor here, the next click overwrites nothing. @type {Cursor} */
+export const AT_REST = { row: [0], column: "" };
 
 /** @param {Row | undefined} row @param {Column} column */
 export const kindIn = (row, column) => row?.[column.id]?.kind || column.kind;
@@ -41,15 +44,35 @@ export function makeCell(sheet, cursor) {
   return row[cursor.column];
 }
 
-/** Puts a value at the cursor, in a new column called `name` if the cursor is on none. Returns the next cursor.
- * @param {Sheet} sheet @param {Cursor} cursor @param {string} text @param {string} name @returns {Cursor} */
-export function put(sheet, cursor, text, name) {
+/** Puts a value at the cursor, in a new column if the cursor is on none. Returns the next cursor.
+ * @param {Sheet} sheet @param {Cursor} cursor @param {Reading} reading @returns {Cursor} */
+export function put(sheet, cursor, { text, name = "value", lead }) {
   const column = columnOf(sheet, cursor.column) ?? addColumn(sheet, holderOf(sheet, cursor.row), name);
   const here = { row: cursor.row, column: column.id };
   const cell = makeCell(sheet, here);
   const isList = (cell.kind || column.kind) === "list";
   Object.assign(cell, { absent: false, values: isList ? [...cell.values.filter(Boolean), text] : [text] });
+  cell.pointed = [...(isList ? cell.pointed : []), ...(lead ? [lead] : [])];
   return isList ? here : nextGap(sheet, cursor.row, column.id);
+}
+
+/** Spreads a spreadsheet's cells over the columns from the cursor's on, and the rows from its own.
+ * @param {Sheet} sheet @param {Cursor} cursor @param {string} text */
+export function paste(sheet, { row, column }, text) {
+  const holder = holderOf(sheet, row);
+  const from = holder.columns.findIndex(({ id }) => id === column);
+  const ids = holder.columns.slice(from).flatMap(({ id, kind }) => (holdsRows(kind) ? [] : id));
+  const lines = text.split(/\r?\n/).filter((line) => line.trim());
+  const isOneList = kindIn(rowAt(sheet, row), columnOf(sheet, column)) === "list" && !text.includes("\t");
+  for (const [down, line] of lines.entries()) {
+    const path = [...row.slice(0, -1), Number(row.at(-1)) + (isOneList ? 0 : down)];
+    for (const [right, value] of line.split("\t").entries()) {
+      if (!value.trim()) continue;
+      ids[right] ??= addColumn(sheet, holder, "column").id;
+      put(sheet, { row: path, column: ids[right] }, { label: "", text: value.trim() });
+    }
+  }
+  return AT_REST;
 }
 
 /** The next empty cell. A first row then grows by columns, and a later one is followed by another row.

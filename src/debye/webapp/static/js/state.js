@@ -22,8 +22,8 @@ export const state = {
   folder: "",
 };
 
-/** "typed" is a change to the desk in a field that must not be redrawn.
- * @typedef {"desk" | "typed" | "cursor" | "page" | "result" | "learning"} Topic */
+/** "typed" is a change to the desk in a field that must not be redrawn. A "page" is chosen, and then "shown".
+ * @typedef {"desk" | "typed" | "cursor" | "page" | "shown" | "result" | "learning"} Topic */
 
 const news = new EventTarget();
 
@@ -34,6 +34,11 @@ export function on(topics, listener) {
 
 /** @param {Topic} topic */
 export const tell = (topic) => news.dispatchEvent(new Event(topic));
+
+/** @param {string[]} pages @returns {Sheet} */
+export function emptySheet(pages) {
+  return { pages, checks: [], columns: [], rows: [], rejected: [], dismissed: [], base: "", locale: "", base_url: "" };
+}
 
 export const sheetOf = (desk = state.desk) => desk.sheets[desk.current];
 

@@ -2,8 +2,11 @@
 
 import { ask } from "./api.js";
 import { columnOf, walk } from "./columns.js";
+import { part } from "./dom.js";
 import { edit } from "./history.js";
+import { unnest } from "./nesting.js";
 import { toast } from "./popups.js";
+import { AT_REST } from "./rows.js";
 import { sheetOf, state } from "./state.js";
 
 /** The pages stay, and columns that keep their names keep the query and the agent's link.
@@ -18,13 +21,13 @@ export function replaceTable(sheet, desk, { columns, rows, rejected, base, local
     column.ask = before?.ask ?? "";
     if (before === followed) desk.way.follow = column.id;
   }
-  return { row: [0], column: "" };
+  return AT_REST;
 }
 
 /** @param {string} action */
-async function offered(action) {
+async function offered(action, text = "") {
   const before = JSON.stringify(sheetOf());
-  const answer = await ask(action, state.desk);
+  const answer = await ask(action, state.desk, { text });
   if (before !== JSON.stringify(sheetOf())) throw new Error("The table changed meanwhile, so it is left as it is.");
   return answer;
 }
@@ -43,9 +46,20 @@ export async function suggestStructure() {
   toast("This is how your values nest on the pages. Revise the table, or undo.");
 }
 
+/** Rules that were found or opened cannot always be learned again. @param {string} id */
+export async function unnestKeepingRules(id) {
+  const hasRules = !!sheetOf().base && !state.problem;
+  /** @type {Sheet | null} */
+  const flat = hasRules ? await offered("unnest", id) : null;
+  edit((sheet, desk) => (flat ? replaceTable(sheet, desk, flat) : unnest(sheet, id)));
+  if (!hasRules || flat) return;
+  toast("The rules had to be learned anew, so check the records. Or undo: CSV and Excel files are flat anyway.", true);
+}
+
 export async function findData() {
   /** @type {{sheet: Sheet, notes: string[]}} */
   const { sheet: found, notes } = await offered("discover");
   edit((sheet, desk) => replaceTable(sheet, desk, found));
+  part("examples").scrollTo(0, 0);
   toast(["Rename the columns that you want, and remove the rest.", ...notes].join(" "), notes.length > 0);
 }

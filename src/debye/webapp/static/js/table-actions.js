@@ -1,12 +1,14 @@
 // What the example table's menus offer.
 
 import { colourOf, columnOf, find, holdsRows, nameProblem, removeColumn, setKind, shift, walk } from "./columns.js";
+import { dropVagueRejections } from "./corrections.js";
 import { button, choice, field, hint, make } from "./dom.js";
 import { edit } from "./history.js";
-import { nest, unnest } from "./nesting.js";
-import { dialog } from "./popups.js";
+import { nest } from "./nesting.js";
+import { dialog, toast } from "./popups.js";
 import { emptyCell, kindIn, makeCell, nextGap, rowAt, rowsAround } from "./rows.js";
 import { sheetOf, state } from "./state.js";
+import { unnestKeepingRules } from "./suggestions.js";
 
 /** @typedef {import("./popups.js").Action} Action */
 /** @param {string} label @param {Parameters<typeof edit>[0]} change @returns {Action} */
@@ -30,12 +32,23 @@ export function columnActions(id) {
     column.kind === "text" && editing("Make it a list", makeList),
     column.kind === "list" && editing("Make it a single value", (sheet) => setKind(sheet, id, "text")),
     ["Nest into an inner table…", () => askToNest(siblings, at)],
-    column.columns.length > 0 && editing("Unnest", (sheet) => unnest(sheet, id)),
+    column.columns.length > 0 && ["Unnest", () => unnestKeepingRules(id)],
     column.kind !== "record" && ["Type, mandatory, count…", () => askForSettings(column)],
     at > 0 && editing("Move left", (sheet) => shift(siblingsOf(sheet, id), at, -1)),
     at < siblings.length - 1 && editing("Move right", (sheet) => shift(siblingsOf(sheet, id), at, 1)),
-    editing("Remove column", (sheet) => removeColumn(sheet, id)),
+    ["Remove column", () => removeColumns([id])],
   ];
+}
+
+/** @param {string[]} ids */
+function removeColumns(ids) {
+  const records = state.result.batches.flatMap((batch) => batch.records);
+  let dropped = 0;
+  edit((sheet) => {
+    for (const id of ids) removeColumn(sheet, id);
+    dropped = dropVagueRejections(sheet, sheetOf(state.learned).columns, records);
+  });
+  if (dropped) toast("“Not a record” is taken back where the columns that are left cannot tell it from the records.");
 }
 
 /** @param {RowPath} path @returns {Action[]} */
@@ -66,11 +79,11 @@ export function cellActions(cursor) {
     });
   return [
     editing("Absent here", (sheet) => {
-      Object.assign(makeCell(sheet, cursor), { values: [], rows: [], absent: true });
+      Object.assign(makeCell(sheet, cursor), { values: [], rows: [], pointed: [], absent: true });
       return nextGap(sheet, cursor.row, cursor.column);
     }),
     editing("Clear", (sheet) => {
-      Object.assign(makeCell(sheet, cursor), { values: [], rows: [], absent: false });
+      Object.assign(makeCell(sheet, cursor), { values: [], rows: [], pointed: [], absent: false });
       return cursor;
     }),
     shaping("a single value", "text"),
@@ -114,12 +127,9 @@ export function askWhichToKeep() {
   );
   /** @param {boolean} checked */
   const tickAll = (checked) => () => boxes.map((box) => Object.assign(box, { checked }));
-  const submit = () =>
-    edit((sheet) => {
-      for (const { column } of walk(sheet).reverse()) {
-        if (!ticked().includes(column.id) && !column.columns.length) removeColumn(sheet, column.id);
-      }
-    });
+  const isKept = (/** @type {Column} */ own) =>
+    [{ column: own }, ...walk(own)].some(({ column }) => ticked().includes(column.id));
+  const submit = () => removeColumns(walk(sheetOf()).flatMap(({ column }) => (isKept(column) ? [] : column.id)));
   const both = make("div", { class: "bar" }, button("All", tickAll(true)), button("None", tickAll(false)));
   dialog("Columns to keep", [both, list], ["Keep these", submit]);
 }

@@ -1,7 +1,7 @@
 // The shapes that the server knows too: see desk.py, results.py and questions.py.
 
 type Kind = "text" | "list" | "table" | "record";
-type Cell = { kind: Kind | ""; values: string[]; rows: Row[]; absent: boolean };
+type Cell = { kind: Kind | ""; values: string[]; rows: Row[]; absent: boolean; pointed: string[] };
 type Row = { [columnId: string]: Cell };
 type Column = {
   id: string;
@@ -71,6 +71,6 @@ type Cursor = { row: RowPath; column: string };
 type Target = { page: number; route: Route };
 /** A value that is lit in the page: a stretch of its text, or an element whose attribute it is. */
 type Match = { route: Route; node: Node; start: number; end: number };
-/** One way to read what was pointed at. */
-type Reading = { label: string; text: string; name?: string };
+/** One way to read what was pointed at. `lead` is the text with what stands before it in the page. */
+type Reading = { label: string; text: string; name?: string; lead?: string };
 type Pointed = { node: Node; at: number; readings: Reading[] };

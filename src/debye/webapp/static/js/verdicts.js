@@ -5,10 +5,8 @@ import { adopt, apart, correct, lineageOf, reject, valueAt } from "./corrections
 import { button } from "./dom.js";
 import { edit } from "./history.js";
 import { attempt } from "./popups.js";
+import { AT_REST } from "./rows.js";
 import { recordsOn, sheetOf, state } from "./state.js";
-
-/** With the cursor here, the next click overwrites nothing. @type {Cursor} */
-const AT_REST = { row: [0], column: "" };
 
 /** @param {string} label @param {(sheet: Sheet) => unknown} change @param {string} title */
 export function correction(label, change, title = "") {
