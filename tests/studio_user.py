@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -10,6 +11,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
+
+from tests.sites import book_list, markup
 
 # The rectangle of the nth occurrence of a text in the frame, scrolled into sight.
 _FIND = """([text, nth]) => {
@@ -58,7 +61,7 @@ def chromium():
 
 
 @contextmanager
-def running(*arguments, ending=signal.SIGINT):
+def running(*arguments, ending=signal.SIGINT, says=""):
     """Gives the address that the studio prints."""
     command = [sys.executable, "-m", "debye", "studio", "--no-browser", *map(str, arguments)]
     environment = os.environ | {"no_proxy": "127.0.0.1"}
@@ -70,7 +73,7 @@ def running(*arguments, ending=signal.SIGINT):
         finally:
             own.send_signal(ending)
             said = own.communicate(timeout=20)[1]
-    assert "Traceback" not in said, said
+    assert says in said and "Traceback" not in said, said
 
 
 class User:
@@ -146,3 +149,27 @@ class User:
         with self.tab.expect_download() as started:
             self.press("Download")
         return Path(started.value.path()).read_bytes()
+
+
+def shop(body=None, name="shop.html"):
+    Path(name).write_text(markup(body or book_list()), "utf-8")
+    return name
+
+
+def authors(user):
+    user.point("Ada Quill", "The Salt Ledger", "£9.99")
+    user.menu("Column title", "Nest into an inner table…")
+    user.press("Nest")
+    return user
+
+
+def commands(user):
+    return dict(
+        user.tab.locator(".command").evaluate_all(
+            "all => all.map((one) => [...one.children].slice(0, 2).map((own) => own.textContent))"
+        )
+    )
+
+
+def in_shell(command):
+    subprocess.run(command.replace("debye ", f"{shlex.quote(sys.executable)} -m debye "), shell=True, check=True)

@@ -1,11 +1,8 @@
 """The studio as its user sees it, in Chromium."""
 
 import json
-import shlex
 import shutil
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -13,34 +10,10 @@ from playwright.sync_api import expect
 
 import debye
 from tests.shop_server import DATA, STOCK
-from tests.sites import BOOKS, book_list, each, markup
-from tests.studio_user import User, running
+from tests.sites import BOOKS, book_list, markup
+from tests.studio_user import User, authors, commands, in_shell, running, shop
 
 STORED = Path(__file__).parent / "stored"
-
-
-def shop(body=None, name="shop.html"):
-    Path(name).write_text(markup(body or book_list()), "utf-8")
-    return name
-
-
-def authors(user):
-    user.point("Ada Quill", "The Salt Ledger", "£9.99")
-    user.menu("Column title", "Nest into an inner table…")
-    user.press("Nest")
-    return user
-
-
-def commands(user):
-    return dict(
-        user.tab.locator(".command").evaluate_all(
-            "all => all.map((one) => [...one.children].slice(0, 2).map((own) => own.textContent))"
-        )
-    )
-
-
-def in_shell(command):
-    subprocess.run(command.replace("debye ", f"{shlex.quote(sys.executable)} -m debye "), shell=True, check=True)
 
 
 def test_from_an_empty_table_to_a_two_level_csv_by_clicks_alone(studio):
@@ -54,56 +27,6 @@ def test_from_an_empty_table_to_a_two_level_csv_by_clicks_alone(studio):
     )
     assert user.lit()["c1"] == ["Ada Quill", "Tomás Vereda", "Mei Harrow"]
     assert user.lines()[:2] == [["Ada Quill", "The Salt Ledger", "£9.99"], ["", "Nine Winters North", "£12.50"]]
-
-
-def test_parts_of_a_text_addresses_and_lists(studio):
-    user = studio("demo/pages")
-    user.point("The Salt Ledger", "1998")
-    user.press("Word: 1998")
-    user.select("9.99")
-    user.point("The Salt Ledger")
-    user.press("Link address: /books/the-salt-ledger")
-    user.point("sea")
-    user.menu("Column tag", "Make it a list")
-    user.point("history")
-    second = {"title": "Nine Winters North", "year": "2004", "price": "12.50", "link": "/books/nine-winters-north"}
-    assert user.records()[1:3] == [second | {"tag": ["travel"]}, user.records()[2] | {"tag": ["sea", "essays"]}]
-    assert user.lit()["c3"] == ["9.99", "12.50", "8.75", "14.00", "11.25"]
-
-
-def test_a_part_of_a_link_and_a_column_named_by_its_label(studio):
-    card = "<table class=book><tr><td><b>Written by:</b><td><a href=/who>Dr {author} (all books)</a></table>"
-    user = studio(shop(each(card, BOOKS)))
-    user.select("Ada Quill")
-    assert user.records() == [{"written_by": book["author"]} for book in BOOKS]
-
-
-def test_a_value_that_is_lit_by_a_first_guess_can_start_a_column(studio):
-    user = studio(shop(each("<p><a>{title}</a> <a>{author}</a></p>", BOOKS)))
-    user.point("The Salt Ledger", "Ada Quill")
-    assert user.lit()["chosen"] == ["Ada Quill"]
-    user.press("Text: Ada Quill")
-    assert user.lines() == [[book["title"], book["author"]] for book in BOOKS]
-
-
-def test_a_picture_offers_its_address(studio):
-    user = studio(
-        shop(each('<div class=card><img src="/{price}.png" width=40 height=40><h3>{title}</h3></div>', BOOKS))
-    )
-    user.point("The Salt Ledger")
-    user.tab.frame_locator("#frame").locator("img").first.click()
-    user.wait()
-    assert user.records() == [{"name": book["title"], "image": f"/{book['price']}.png"} for book in BOOKS]
-    assert user.tab.frame_locator("#frame").locator("img[data-debye-lit='2']").count() == 8
-
-
-def test_plain_text(studio):
-    rows = [("Title", "Price"), ("-" * 17, "-----"), *((book["title"], book["price"]) for book in BOOKS)]
-    Path("stock.txt").write_text("Stock \U0001f4da <b>\n\n" + "".join(f"{a:20}{b}\n" for a, b in rows), "utf-8")
-    user = studio("stock.txt")
-    user.point("The Salt Ledger", "9.99")
-    assert user.records() == [{"title": title, "price": price} for title, price in rows[2:]]
-    assert user.lit()["c2"] == [book["price"] for book in BOOKS]
 
 
 def test_editing_the_table_with_undo_and_redo(studio):
@@ -132,6 +55,91 @@ def test_unnesting_gives_the_flat_table_again(studio):
     assert user.records()[1] == {"name": "Ada Quill", "title": "Nine Winters North", "price": "£12.50"}
 
 
+def test_unnesting_keeps_the_rules_that_were_found(studio):
+    Path("pages").mkdir()
+    for at in (0, 4):
+        shop(
+            f"<h1>Shelf {BOOKS[at]['author']}</h1><p class=note>Room {at}</p>{book_list(BOOKS[at : at + 4])}",
+            f"pages/{at}.html",
+        )
+    wrapper = debye.learn("pages", {"room": "0", "books": BOOKS[:1]})
+    # These rules could not be learned again, because their example is not on the page.
+    wrapper.save("shelves.json")
+    user = studio("pages/4.html")
+    user.open("shelves.json")
+    user.menu("Column books", "Unnest")
+    assert user.records() == [{"room": "4", **book} for book in BOOKS[4:]]
+
+
+def test_cells_from_a_spreadsheet_are_spread_over_the_table(studio):
+    user = studio(shop())
+    user.press("Add a column")
+    user.tab.evaluate("navigator.clipboard.writeText('Glass Meadow\\t10.40\\r\\nPaper Engines\\t11.25\\r\\n')")
+    user.tab.get_by_label("column in row 1", exact=True).press("Control+v")
+    user.wait()
+    assert user.tab.get_by_label("column_2 in row 2", exact=True).input_value() == "11.25"
+    assert user.lines() == [[book["title"], book["price"]] for book in BOOKS]
+
+
+def test_a_rejection_outlasts_a_column_while_it_still_names_its_record(studio):
+    user = studio(shop())
+    user.point("The Salt Ledger", "Ada Quill", "$9.99", "Seven Ferries")
+    user.press("Not a record")
+    user.menu("Column by", "Remove column")
+    assert [line[0] for line in user.lines()] == [book["title"] for book in BOOKS[:3] + BOOKS[4:]]
+    user.menu("Column name", "Remove column")
+    assert "“Not a record” is taken back" in user.text("#toast")
+    assert user.lines() == [[f"${book['price']}"] for book in BOOKS]
+
+
+def test_opening_another_site_and_what_cannot_be_opened(studio):
+    user = authors(studio("demo/pages"))
+    user.press("Open…")
+    user.tab.get_by_label("Or choose files").set_input_files("demo/pages/shelf-1.html")
+    expect(user.tab.locator("dialog .error")).to_contain_text(
+        "shelf-1.html is open already, as demo/pages/shelf-1.html."
+    )
+    user.type("Address or path", "www.shop.example/books")
+    user.press("Open")
+    assert user.text("dialog .error").endswith("give the whole address: https://www.shop.example/books")
+    Path("app.html").write_text("<div id=app></div><script>draw()</script>")
+    user.type("Address or path", "app.html")
+    user.tab.get_by_label("Another site").check()
+    user.press("Open")
+    assert user.text("#pointer").startswith("This page has no text.")
+    assert (user.text("#page-list"), user.tab.locator("#examples input").count()) == ("1/1 · app.html", 0)
+    user.press("Undo", "Undo")
+    assert user.text("#status") == "7 records from 3 pages"
+
+
+def test_a_reload_reads_the_pages_that_have_changed(studio):
+    user = studio(shop())
+    user.point("The Salt Ledger")
+    shop(book_list(BOOKS[:3]))
+    user.tab.reload()
+    user.wait()
+    assert user.records() == [{"name": book["title"]} for book in BOOKS[:3]]
+
+
+def test_work_is_found_by_its_opened_pages_and_after_they_have_moved(browser, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with running() as address:
+        user = User(browser, address)
+        user.open(shop())
+        user.point("The Salt Ledger")
+    with running("shop.html") as address:
+        assert User(browser, address).text("#status") == "8 records from 1 page"
+    Path("shop.html").rename("moved.html")
+    with running("moved.html", says="add --work .debye-studio/1"):
+        pass
+    with running() as address:
+        user = User(browser, address)
+        assert "There are no pages. Open some first." in user.text("#records") and "shop.html" in user.text("#records")
+        user.open("moved.html")
+        user.press("Save wrapper…", "Save")
+        assert commands(user)["Extract the records"] == "debye extract records.wrapper.json moved.html -o records.csv"
+
+
 def test_rows_of_different_shapes(studio):
     parts = "<ul><li><i>{title} I</i> <u>{price}</u><li><i>{title} II</i> <u>{price}1</u></ul>"
     cards = (f"<div class=card><h3>{{title}}</h3>{parts if n % 2 else '<b>{author}</b>'}</div>" for n in range(8))
@@ -153,88 +161,6 @@ def test_a_value_that_is_not_on_the_pages_is_named(studio):
     user.type("name in row 1", "The Salt Lodger")
     assert "'The Salt Lodger' is not on shop.html. The nearest text is 'The Salt Ledger'" in user.text("#records")
     assert user.tab.get_by_role("button", name="Download…").is_disabled()
-
-
-def test_not_a_record(studio):
-    advert = '<li class="book"><h3>Gift vouchers</h3> <span class="by">Any amount</span> <b>$5.00</b> <i>ad</i></li>'
-    user = studio(shop(book_list().replace("</li>", f"</li>{advert}", 1)))
-    user.point("The Salt Ledger", "Ada Quill")
-    assert len(user.records()) == 9
-    user.point("Gift vouchers")
-    user.press("Not a record")
-    assert [record["name"] for record in user.records()] == [book["title"] for book in BOOKS]
-    user.press("Take back")
-    assert len(user.records()) == 9
-
-
-def test_this_is_wrong_and_absent_here(studio):
-    prices = [
-        "<b>${price}</b>",
-        "<b class=was>$99.00</b> <b>${price}</b>",
-        "<b>${price}</b>",
-        "<b class=soon>$1.00</b>",
-    ]
-    cards = [f"<li><h3>{{title}}</h3> {prices[n % 4]}</li>".format(**book) for n, book in enumerate(BOOKS)]
-    user = studio(shop(f"<ul class=books>{''.join(cards)}</ul>"))
-    user.point("The Salt Ledger", "$9.99")
-    user.tab.locator("#Records-1-1").click()
-    user.press("This is wrong")
-    user.point("$10.40")
-    user.tab.locator("#Records-3-1").click()
-    user.press("Absent here")
-    assert [record.get("price") for record in user.records()] == [
-        None if n % 4 == 3 else f"${book['price']}" for n, book in enumerate(BOOKS)
-    ]
-
-
-def test_this_was_missed(studio):
-    sale = '<li class="book"><h3>{title}</h3> <span class="by">{author}</span> <div><em>Now ${price}</em></div></li>'
-    others = each("<section class=new><p>{title}</p></section>", BOOKS[6:])
-    user = studio(shop(book_list(BOOKS[:4]).replace("</ul>", f"{each(sale, BOOKS[4:6])}</ul>{others}")))
-    user.point("The Salt Ledger", "$9.99")
-    user.select("$7.80")
-    user.press("Missed in price")
-    assert [record.get("price") for record in user.records()] == [f"${book['price']}" for book in BOOKS[:6]]
-    user.point("Rain on the Plata")
-    user.press("Missed in name")
-    assert [record["name"] for record in user.records()] == [book["title"] for book in BOOKS]
-
-
-def test_a_value_that_stands_out_is_a_question(studio):
-    books = [{**book, "title": f"{book['title']} {n}", "price": f"{n + 3}.50"} for n, book in enumerate(BOOKS * 4)]
-    books[20]["price"] = "ask in the shop"
-    user = studio(shop(each("<p class=book><b>{title}</b> <i class=price>{price}</i></p>", books)))
-    user.point("The Salt Ledger 0", "3.50")
-    user.tab.get_by_role("tab", name="Questions").click()
-    assert "“The Long Thaw 20”" in user.text("#questions") and "ask in the shop" in user.text("#questions")
-    user.press("Show")
-    assert user.lit()["chosen"] == ["ask in the shop"]
-    user.press("Absent here")
-    assert user.records()[19:21] == [{"value": "Seven Ferries 19", "price": "22.50"}, {"value": "The Long Thaw 20"}]
-
-
-def test_a_result_cell_jumps_to_its_place_on_another_page(studio):
-    user = authors(studio("demo/pages"))
-    user.tab.get_by_role("gridcell", name="Seven Ferries").click()
-    expect(user.tab.locator("#pointer p")).to_have_text("title: “Seven Ferries”.")
-    assert user.lit()["chosen"] == ["Seven Ferries"]
-    assert user.tab.locator("#page-list option:checked").inner_text() == "2/3 · shelf-2.html"
-
-
-def test_the_keyboard_alone(studio):
-    user = studio(shop())
-    user.tab.get_by_role("button", name="Pages…").focus()
-    for key in ["Tab", *["ArrowDown"] * 4, "Enter", "ArrowDown", "Enter"]:
-        user.tab.keyboard.press(key)
-        user.wait()
-    assert user.lines()[1] == ["Glass Meadow", "Ines Kaltenbach"]
-    user.tab.get_by_role("grid").focus()
-    for key in ["End", "ArrowRight", "Enter"]:
-        user.tab.keyboard.press(key)
-    expect(user.tab.locator("#pointer p")).to_have_text("by: “Obi Marsh”.")
-    controls = user.tab.locator("button, input, select")
-    unnamed = "all => all.filter((one) => !(one.ariaLabel || one.labels.length || one.matches('button:not(:empty)')))"
-    assert controls.evaluate_all(unnamed) == []
 
 
 def test_themes(studio):
@@ -315,7 +241,7 @@ def test_an_agent_from_a_next_link_and_a_link_column(site, studio):
     user.press(f"Link address: {STOCK[0]['url']}")
     user.press("Agent", role="tab")
     user.press("Point at it")
-    user.point("Next »")
+    user.point("Made up", "Next »")
     expect(user.tab.locator("#toast")).to_contain_text(f"the agent goes on to {site.url}/books?page=2")
     user.tab.get_by_label("Column of links to follow").select_option("link")
     user.press("Teach the linked pages")
