@@ -346,4 +346,11 @@ def test_ten_thousand_records_draw_only_the_lines_in_sight(studio):
 def test_stored_work_opens(studio, version):
     shutil.copytree(STORED / f"studio-{version}", "work")
     user = studio("--work", "work")
-    assert user.records() == json.loads((STORED / f"studio-{version}.expected.json").read_bytes())
+    expected = json.loads((STORED / f"studio-{version}.expected.json").read_bytes())
+    assert user.records() == expected["list"]
+    user.press("Query", role="tab")
+    expect(user.tab.locator(".answer [role=status]")).to_have_text("1 record in the answer.")
+    user.press("Agent", role="tab")
+    assert user.tab.get_by_label("Link to the next page").input_value() == "Next »"
+    user.press("Teach the linked pages")
+    assert user.records() == expected["linked"]

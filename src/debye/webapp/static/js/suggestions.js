@@ -27,7 +27,8 @@ export function replaceTable(sheet, desk, { columns, rows, rejected, base, local
 /** @param {string} action */
 async function offered(action, text = "") {
   const before = JSON.stringify(sheetOf());
-  const answer = await ask(action, state.desk, { text });
+  part("examples").ariaBusy = "true";
+  const answer = await ask(action, state.desk, { text }).finally(() => part("examples").removeAttribute("aria-busy"));
   if (before !== JSON.stringify(sheetOf())) throw new Error("The table changed meanwhile, so it is left as it is.");
   return answer;
 }
