@@ -117,7 +117,9 @@ def read_state(folder: Path) -> State:
         data = json.loads(read_bytes(path, Error))
         if not isinstance(data, dict) or data.pop("format", None) != FORMAT:
             raise Error(f"{path} is not a debye studio's work. Name another folder with --work.")
-        if type(version := data.pop("version", None)) is not int or version > VERSION:
+        if type(version := data.pop("version", None)) is not int:
+            raise ValueError("it has no valid version")
+        if version > VERSION:
             raise Error(f"{path} has format version {version}, and this debye reads up to {VERSION}. Upgrade debye.")
         state = msgspec.convert(data, State)
     except (ValueError, RecursionError) as error:
