@@ -192,3 +192,23 @@ def test_a_final_look_ahead_matches_as_in_a_backtracking_engine():
 
 def test_a_pattern_that_would_backtrack_for_ever_ends():
     assert list(expressions.spans("((?:a+)+)(?=b)", b"a" * 5_000 + b"c" + b"ab")) == [(5_001, 5_002)]
+
+
+def test_values_that_shift_to_the_next_record_are_noticed():
+    wrapper = debye.learn(plain(CLUBS), CLUBS[0], method="context", count=4)
+    lacking = debye.Page(plain(CLUBS).content.replace(f"<b>{CLUBS[1]['club']}</b>", ""))
+    assert wrapper.extract(lacking)[1] == {"club": CLUBS[2]["club"], "town": CLUBS[1]["town"]}
+    assert [(own.kind, own.column) for own in debye.check(wrapper, lacking).findings] == [("changed", "town")]
+
+
+def test_top_down_keeps_a_column_that_was_renamed_in_the_file(tmp_path):
+    debye.learn(plain(CLUBS), CLUBS[0], method="context", count=4).save(path := tmp_path / "clubs.xml")
+    path.write_text(path.read_text().replace('type="town"', 'type="city"'))
+    expected = [{"club": own["club"], "city": own["town"]} for own in CLUBS]
+    assert debye.load(path).extract(plain(CLUBS), strategy="top-down") == expected
+
+
+def test_a_tree_wrapper_is_not_saved_as_xml(tmp_path):
+    with pytest.raises(debye.OutputError, match="holds only the method context, not tree"):
+        debye.learn(plain(CLUBS), CLUBS[0]).save(tmp_path / "clubs.xml")
+    assert list(tmp_path.iterdir()) == []

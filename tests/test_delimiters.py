@@ -218,3 +218,30 @@ def test_lr_delimiters_are_the_shortest_of_all_that_work():
         except delimiters.Misfit:
             found = []
         assert found == working[:1]
+
+
+def test_one_changed_page_among_good_ones_is_named():
+    wrapper = debye.learn(plain(CLUBS), CLUBS, method="lr")
+    changed = debye.Page(leagues.redesigned(CLUBS).content, name="changed.html")
+    (finding,) = debye.check(wrapper, [plain(CLUBS), changed, plain(OTHER_CLUBS)]).findings
+    assert finding.page == "changed.html" and str(finding).endswith('as in "Last modified" on changed.html.')
+
+
+def test_a_text_with_a_record_on_each_line():
+    def sheet(clubs):
+        return debye.Page("Clubs\n" + each("{club}: {town}\n", clubs), name="clubs.txt")
+
+    assert debye.learn(sheet(CLUBS), CLUBS, method="lr").extract(sheet(OTHER_CLUBS)) == OTHER_CLUBS
+
+
+def test_records_that_would_run_together_are_refused():
+    rows = debye.Page("<table><tr><td>ab</td><td>cd</td><tr><td>ef</td><td>gh</td></table>")
+    with pytest.raises(debye.ExampleError, match="No nlr wrapper fits: records would run together"):
+        debye.learn(rows, [{"cells": ["ab", "cd"]}, {"cells": ["ef", "gh"]}], method="nlr")
+
+
+def test_a_tail_of_letters_is_a_doubt():
+    listed = debye.Page("<h1>Clubs</h1><ul>" + each("<li><b>{club}</b> - <i>{town}</i><br>", CLUBS) + "</ul>")
+    assert [str(doubt)[:33] for doubt in debye.learn(listed, CLUBS, method="hlrt").doubts] == [
+        'The tail delimiter is only "u". A'
+    ]

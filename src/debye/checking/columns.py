@@ -37,7 +37,8 @@ def column_findings(columns: Mapping[str, ColumnProfile], seen: Seen) -> list[Fi
     findings = {name: found for name, column in columns.items() if (found := _emptied(name, column, seen))}
     for name, own in looks.items():
         if name not in findings and (reason := _relabelled(columns[name], own) or _unlike(columns[name], own)):
-            findings[name] = Finding(kind="changed", column=name, page=own[0][0], message=f"Column {name!r} {reason}.")
+            page = max(own, key=lambda pair: bool(pair[1].has_moved))[0]
+            findings[name] = Finding(kind="changed", column=name, page=page, message=f"Column {name!r} {reason}.")
     for first, second in _swaps(columns, looks):
         message = f"Columns {first!r} and {second!r} seem swapped: {_now(first, looks)}, and {_now(second, looks)}."
         page = looks[first][0][0]
@@ -85,24 +86,23 @@ def _moved(looks: Sequence[tuple[str, Looks]]) -> list[Context]:
     return moved if len(moved) > sum(own.has_moved is False for _, own in looks) else []
 
 
-def _last_moved(looks: Sequence[tuple[str, Looks]]) -> list[str]:
-    return [own.values[-1] for _, own in looks if own.has_moved]
-
-
 def _label_now(column: ColumnProfile, context: Context) -> str:
     return context.header if column.header else context.label if column.label else context.mark
 
 
 def _relabelled(column: ColumnProfile, looks: Sequence[tuple[str, Looks]]) -> str:
     """A label that is merely reworded is no harm. One that has moved away from the value is."""
+    # The mark of a text wrapper's column is the tags before it. It takes whatever is there, so one page is enough.
+    if column.mark.startswith("<"):
+        page, own = next(((page, own) for page, own in looks if own.has_moved), ("", None))
+        where = f" on {page}" * (len(looks) > 1)
+        example = own and f"`{own.contexts[0].mark}`, and not `{column.mark}`, as in {some(own.values[-1:], 1)}"
+        return f"now stands after {example}{where}" if example else ""
     if not (moved := _moved(looks)):
         return ""
     now, count = Counter(_label_now(column, context) for context in moved).most_common(1)[0]
     if 2 * count <= len(moved) or not any(map(str.isalpha, now)):
         return ""
-    # The mark of a text wrapper's column is the tags before it.
-    if column.mark.startswith("<"):
-        return f"now stands after `{now}`, and not `{column.mark}`, as in {some(_last_moved(looks), 1)}"
     if not (column.header or column.label):
         return f"now comes from `{now}`, which held something else, and not from `{column.mark}`"
     where = "under the header" if column.header else "after"

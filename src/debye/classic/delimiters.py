@@ -136,7 +136,8 @@ class _Search:
 
     def _frames(self, left: str, opener: str, between: list[str]) -> Iterator[Chosen]:
         heads, windows = ([_leading_to(text, opener, left) for text in texts] for texts in (self._heads, between))
-        tails = [gap.text for gap in self._tails]
+        # A left delimiter at the very end, such as the last line break, has no value after it.
+        tails = [gap.text[: -1 if gap.text.endswith(opener) and not self._is_fenced else None] for gap in self._tails]
         if any(own.low > own.high for own in (*heads, *windows)) or (starts := self._starts(heads, opener)) is None:
             return
         last = [_Window(text, 0 if self._is_fenced else text.rfind(opener) + 1, len(text)) for text in tails]

@@ -7,18 +7,20 @@ from msgspec.structs import replace
 from debye.classic.context import with_patterns
 from debye.classic.delimiters import MOST_TRIALS, Misfit, OutOfTrials, induce
 from debye.classic.finding import Finder
-from debye.classic.labelling import Unplaced, labellings
+from debye.classic.labelling import Labelled, Unplaced, labellings
 from debye.classic.placing import fields_of, place
 from debye.learning.examples import take_apart
 from debye.learning.lessons import Lessons, valueless_columns, with_mandatory
 from debye.learning.replay import shortfall
 from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
+from debye.model.records import Record, rows_at
 from debye.model.wording import counted, no_such_column, quoted
 from debye.pages.document import Document
 from debye.wrapper.extractor import Extractor
 from debye.wrapper.file import Contents
 from debye.wrapper.text_rules import NESTED, Field, Method, Name, TextRules, as_table, named_fields
+from debye.wrapper.textual.assembly import Assembly
 from debye.wrapper.textual.soundness import problems_with
 from debye.wrapper.wrapper import Wrapper
 
@@ -93,6 +95,7 @@ def _by_delimiters(method: Method, pages: list[Finder], lessons: Lessons) -> Tex
             found, reached = [], max(reached, unplaced.index)
         for labelled in found:
             try:
+                _check_grouping(fields, labelled, lessons.examples)
                 return induce(method, fields, labelled)
             except (Misfit, OutOfTrials) as failure:
                 failures.append(failure)
@@ -113,6 +116,15 @@ def _by_delimiters(method: Method, pages: list[Finder], lessons: Lessons) -> Tex
     )
 
 
+def _check_grouping(fields: tuple[Field, ...], labelled: Sequence[Labelled], examples: Sequence[Record]) -> None:
+    """Records are told apart by the order of their columns alone, whatever the delimiters."""
+    records = [record for _, hits in labelled for record in Assembly(str).records(fields, hits)]
+    for path in [(), *(path for path, _, field in named_fields(fields) if field.columns)]:
+        if len(rows_at(records, path)) < len(rows_at(examples, path)):
+            which = f"the records of {'.'.join(path)!r}" if path else "records"
+            raise Misfit(f"{which} would run together, since no single value starts each of them")
+
+
 def _doubts(contents: Contents, documents: Sequence[Document], lessons: Lessons, first: int) -> Iterator[Doubt]:
     extractor, page = Extractor(contents), documents[first].page.name
     found = [extractor.texts(document.page).records for document in documents]
@@ -123,6 +135,12 @@ def _doubts(contents: Contents, documents: Sequence[Document], lessons: Lessons,
             message = f"{lessons.title(index)} does not come back as shown: {'.'.join(name)} is {words}."
             yield Doubt(message=message, column=".".join(name), page=page, record=example, choices=(shown, got))
     yield from valueless_columns(lessons.examples, contents.records, page)
+    if (tail := contents.classic.tail if contents.classic else "").isalnum():
+        message = (
+            f"The tail delimiter is only {quoted(tail)}. A page that has that between two records ends there, "
+            "so lengthen it in the wrapper's file."
+        )
+        yield Doubt(message=message, column="", page=page, record={})
     if contents.count and not 1 / _FAR_OFF <= len(found[first]) / contents.count <= _FAR_OFF:
         message = f"{page} gives {counted(len(found[first]), 'record')}, and the count is {contents.count:,}."
         yield Doubt(message=message, column="", page=page, record={})

@@ -28,7 +28,7 @@ class Deadline:
         if time.monotonic() > self._earliest and time.thread_time() > self._end:
             raise PageError(
                 f"The wrapper took more than {self._seconds:.0f} s on {self._name}, which is the limit. "
-                "If it was edited, narrow its selectors."
+                "If it was edited, narrow its selectors or patterns."
             )
 
     def in_steps(self, work: Callable[[list[Item]], list[Result]], items: list[Item]) -> list[Result]:

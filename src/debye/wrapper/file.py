@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debye.formats.files import FilePath
-from debye.model.errors import ColumnError, WrapperError
+from debye.model.errors import ColumnError, OutputError, WrapperError
 from debye.model.records import MAX_DEPTH, Record
 from debye.pages.html import selector_problem
 from debye.pages.text import READERS
@@ -65,9 +65,11 @@ def _data(contents: Contents) -> dict[str, Any]:
 
 
 def encode_for(path: FilePath, contents: Contents) -> bytes:
-    """A text wrapper whose file ends in .xml is an oe-pattern."""
-    if not (contents.classic and os.fspath(path).lower().endswith(".xml")):
+    """A wrapper whose file ends in .xml is an oe-pattern."""
+    if not os.fspath(path).lower().endswith(".xml"):
         return encode(contents)
+    if not contents.classic:
+        raise OutputError("An oe-pattern holds only the method context, not tree. Name the file .json.")
     from debye.wrapper.textual.oe_pattern import write_oe_pattern
 
     rest = {key: value for key, value in _data(contents).items() if key != "classic"}

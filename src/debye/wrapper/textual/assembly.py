@@ -55,8 +55,7 @@ class Assembly:
         """The regions that match an expression for a whole record. Each column is one letter of it."""
         letters = [(re.escape(chr(index)), field.name) for index, field in enumerate(columns)]
         expression = "|".join(
-            "".join(letter if name else f"{letter}?" for letter, name in letters if name in shape or not name)
-            for shape in shapes
+            "".join(letter if name in shape else f"{letter}?" for letter, name in letters) for shape in shapes
         )
         reached, rest = 0, list[list[_Part]]()
         for match in re.finditer(expression, "".join(chr(part.column) for part in parts)):

@@ -25,7 +25,9 @@ def compiled(pattern: str) -> Any:
         expression = re2.compile(encoded(_with_plain_ending(pattern)), options)
     except re2.error as error:
         reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
-        limit = "; only a look-ahead that ends the pattern is supported" * bool(re.search(r": \(\?[=!<]", reason))
+        limit = "; only a positive look-ahead that ends the pattern is supported" * bool(
+            re.search(r": \(\?[=!<]", reason)
+        )
         raise ValueError(reason[:_LONGEST_REASON] + limit) from error
     if not expression.groups or expression.groupindex.get(_AHEAD) == 1:
         raise ValueError("it has no group in round brackets for the value")

@@ -6,6 +6,7 @@ Such a wrapper takes whatever stands between its delimiters, so the tags that le
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -36,13 +37,17 @@ def sight(rules: TextRules, document: Document, hits: list[Hit], profile: Profil
     source = Source(document)
     records = Assembly(source.read).records(rules.columns, hits)
     counts, looks = {}, {}
+    repeats = {hit.route: [hit] for before, hit in pairwise(hits) if before.route == hit.route}
     for path, route, field in named_fields(rules.columns):
         name, rows = ".".join(path), rows_at(records, path[: -len(field.name)])
         filled = _filled(records, path)
         counts[name] = len(rows), filled, filled
         own = spread([hit for hit in hits if hit.route == route], _VALUES_GLANCED_AT if profile else _VALUES_PROFILED)
         if own := [hit for hit in own if source.read(hit)]:
-            looks[name] = _glance(source, own, profile.columns.get(name)) if profile else _looks(source, own, own)
+            again = [] if field.many else repeats.get(route, [])
+            looks[name] = (
+                _glance(source, own, again, profile.columns.get(name)) if profile else _looks(source, own, own)
+            )
     return Sighting(counts, looks, signs_of(document, profile) if profile and len(records) < 2 else None)
 
 
@@ -50,15 +55,16 @@ def _looks(source: Source, hits: list[Hit], marked: list[Hit]) -> Looks:
     return Looks(list(map(source.read, hits)), [Context("", "", _mark(source, hit), "", hit.start) for hit in marked])
 
 
-def _glance(source: Source, hits: list[Hit], known: ColumnProfile | None) -> Looks:
+def _glance(source: Source, hits: list[Hit], again: list[Hit], known: ColumnProfile | None) -> Looks:
     """Headings and footers are what gets taken for values, so the first and the last are watched.
 
+    So is one that comes `again` with no other column before it, where values may shift to the next record.
     One that has moved is put last, where a finding takes its example from.
     """
     if not (known and known.mark):
         return _looks(source, hits, hits[-1:])
-    moved = [hit for hit in (hits[0], hits[-1]) if _mark(source, hit) not in (known.mark, *known.other_labels)]
-    hits = sorted(hits, key=moved.__contains__)
+    moved = [hit for hit in (hits[0], hits[-1], *again) if _mark(source, hit) not in (known.mark, *known.other_labels)]
+    hits = [hit for hit in hits if hit not in moved] + moved[-1:]
     return replace(_looks(source, hits, hits[-1:]), has_moved=bool(moved))
 
 
