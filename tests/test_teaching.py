@@ -129,6 +129,20 @@ def test_doubt_names_the_column_page_and_the_example_that_settles_it():
         assert settled.extract(prices)[2] == {"name": "Rum", "cost": choice}
 
 
+def test_examples_with_no_column_in_common_are_a_doubt():
+    rows = [("Rovers", "Mill Lane", "Ashby"), ("Athletic", "The Dell", "Norwood"), ("United", "Kiln Park", "Hove")]
+    clubs = page("<table>" + "".join(f"<tr><td>{a}<td>{b}<td>{c}" for a, b, c in rows) + "</table>")
+    apart = [{"ground": "Mill Lane"}, {"town": "Norwood"}]
+    assert [doubt.message for doubt in debye.learn(clubs, apart).doubts] == [
+        "No example shows columns 'ground' and 'town' together, so how they pair up is a guess. "
+        "Give both in one record."
+    ]
+    assert [doubt.column for doubt in debye.learn(clubs, {"clubs": apart}).doubts] == ["clubs.town"]
+    settled = debye.learn(clubs, [{"ground": "Mill Lane", "town": "Ashby"}, apart[1]])
+    assert settled.extract(clubs) == [{"ground": ground, "town": town} for _, ground, town in rows]
+    assert settled.doubts == ()
+
+
 def test_examples_that_contradict_each_other_are_a_doubt():
     wrapper = debye.learn(SHOP, [BOOKS[0], {**BOOKS[0], "price": None}])
     assert [(doubt.column, doubt.page) for doubt in wrapper.doubts if "does not come back" in doubt.message] == [

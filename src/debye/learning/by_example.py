@@ -138,6 +138,7 @@ def _finish(stage: Stage, attempt: _Attempt, lessons: Lessons) -> Wrapper:
         *doubter.unreproduced(attempt.placed, lessons.examples),
         *doubter.inside_words(attempt.placed, lessons.examples),
         *valueless_columns(lessons.examples, table, site.documents[attempt.placed[0].page.page].page.name),
+        *doubter.unrelated_columns([placed.example for placed in attempt.placed], attempt.placed[0].page.page),
         *doubter.idle_rejections(idle),
         *doubter.miscount(lessons.count, attempt.placed[0].page.page),
         *(doubter.still_extracted(name, start) for name, start in offenders[:3]),

@@ -47,6 +47,23 @@ class Doubter:
                     )
                     yield Doubt(message=message, column=column, page=page, record=record)
 
+    def unrelated_columns(self, examples: Sequence[Example], page: int, above: Name = ()) -> Iterator[Doubt]:
+        """Examples with no column in common do not show how their columns stand in one record."""
+        groups: list[set[Name]] = []
+        for names in filter(None, ({*example.names, *example.absent} for example in examples)):
+            joined = names.union(*(group for group in groups if group & names))
+            groups = [*(group for group in groups if not group & names), joined]
+        if len(groups) > 1:
+            one, other = (".".join(above + min(group)) for group in groups[:2])
+            message = (
+                f"No example shows columns {one!r} and {other!r} together, so how they pair up is a guess. "
+                "Give both in one record."
+            )
+            yield Doubt(message=message, column=other, page=self._page_name(page), record={})
+        for name in dict.fromkeys(name for example in examples for name in example.tables):
+            rows = [row for example in examples for row in example.tables.get(name, ())]
+            yield from self.unrelated_columns(rows, page, above + name)
+
     def idle_rejections(self, rejected: Sequence[Record]) -> Iterator[Doubt]:
         for record in rejected:
             message = (
