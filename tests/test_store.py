@@ -6,7 +6,7 @@ import sqlite3
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, nullcontext
 from datetime import date
 from decimal import Decimal
@@ -203,6 +203,18 @@ def test_writers_at_once(store):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(write, range(8)))
     assert debye.query(store, sort="n") == [{"n": n, f"own{n}": ["x"]} for n in range(8)]
+
+
+def test_writer_waits_for_another_that_is_making_the_store(tmp_path):
+    path = tmp_path / "store.db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as other, ThreadPoolExecutor(1) as pool:
+        other.execute("CREATE TABLE notes (text)")
+        other.execute("BEGIN IMMEDIATE")
+        writing = pool.submit(debye.store_records, [{"n": 1}], path)
+        wait([writing], timeout=1)
+        other.execute("COMMIT")
+        writing.result()
+    assert debye.query(path) == [{"n": 1}]
 
 
 def test_changes(books, store):

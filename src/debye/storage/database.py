@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -123,13 +124,15 @@ def _postgres(location: str) -> sql.Engine:
 
 
 def _sqlite(location: FilePath | None, create: bool) -> sql.Engine:
-    if location is not None and not is_store(location):
+    if location is not None:
         path = Path(location)
         if "://" in os.fspath(location):
             raise StoreError("A store is a SQLite file or a postgresql:// address. Other databases are not supported.")
-        if path.exists() and (path.is_dir() or path.stat().st_size):
+        # The size is read before the header, since another writer may begin the store in between.
+        has_content = path.exists() and (path.is_dir() or path.stat().st_size > 0)
+        if has_content and not is_store(location):
             raise StoreError(f"{location} is not a SQLite database. Give the store another name.")
-        if not create:
+        if not has_content and not create:
             raise StoreError(f"There is no store {location}. Make one with `debye extract --store`.")
 
     def opened() -> Any:
@@ -139,11 +142,23 @@ def _sqlite(location: FilePath | None, create: bool) -> sql.Engine:
         connection.create_function("debye_lower", 1, lambda text: text and text.lower(), deterministic=True)
         connection.create_aggregate("debye_sum", 1, ExactSum)  # type: ignore[arg-type]
         if create and location is not None:
-            # Readers then never hold up a run.
-            connection.execute("PRAGMA journal_mode = WAL")
+            _log_ahead(connection)
         return connection
 
     return sql.create_engine("sqlite://", creator=opened, poolclass=NullPool)
+
+
+def _log_ahead(connection: sqlite3.Connection) -> None:
+    """So that readers never hold up a run. SQLite does not wait for another writer here, so we do."""
+    deadline = time.monotonic() + _SECONDS_TO_WAIT
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+        time.sleep(0.01)
 
 
 def _prepare(database: Database, create: bool) -> None:
