@@ -217,6 +217,18 @@ def test_writer_waits_for_another_that_is_making_the_store(tmp_path):
     assert debye.query(path) == [{"n": 1}]
 
 
+def test_run_survives_readers_in_its_own_process_and_in_another(books, tmp_path):
+    path = tmp_path / "store.db"
+
+    def read(_summary):
+        debye.runs(path)
+        subprocess.run([sys.executable, "-m", "debye", "runs", path], check=True, capture_output=True)
+
+    pages = [page(book_list(BOOKS[at : at + 3]), name=str(at)) for at in (0, 3, 6)]
+    debye.extract_to_store(books, pages, path, progress=read)
+    assert debye.query(path) == BOOKS
+
+
 def test_changes(books, store):
     typed = books.with_types({"price": "price"})
     extract(typed, store, {"a": BOOKS[:3], "b": BOOKS[3:5], "c": BOOKS[5:]}, key="title")
