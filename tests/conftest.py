@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -14,6 +15,9 @@ import debye
 from tests.shop_server import DETAILS, STOCK, detail, listing, serving
 from tests.sites import BOOKS, book_list, markup, page
 from tests.studio_user import User, chromium, chromium_path, running
+
+# A shell starts a background job with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
