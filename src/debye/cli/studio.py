@@ -34,11 +34,12 @@ def studio(
     def announce(address: str, opened: "Studio") -> None:
         for problem in (problem for source in opened.shelf.sources.values() for problem in source.problems):
             tell(f"Skipped: {problem}")
-        print(address, flush=True)
-        tell(f"The studio is at that address. Your work is kept in {opened.work.folder} as you go. Ctrl-C ends it.")
         others = [folder for folder in earlier_work() if folder != opened.work.folder]
         if others and not work and not opened.work.state.desk.sheets[0].columns:
             tell(f"This is new work. To go on with the one before on these pages, add --work {others[0]}")
+        # Warnings come first: whoever waits for the address has then been told them all.
+        print(address, flush=True)
+        tell(f"The studio is at that address. Your work is kept in {opened.work.folder} as you go. Ctrl-C ends it.")
         if not no_browser:
             # Some browsers keep their caller waiting until they close.
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
