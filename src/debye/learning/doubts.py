@@ -13,6 +13,7 @@ from debye.learning.site import Site
 from debye.learning.spots import INSIDE_WORD
 from debye.model.doubts import Doubt
 from debye.model.records import Record, is_table
+from debye.model.scheme import merge_connected
 from debye.pages.shapes import kind
 from debye.wrapper.conditions import label
 from debye.wrapper.extraction import Row
@@ -49,10 +50,8 @@ class Doubter:
 
     def unrelated_columns(self, examples: Sequence[Example], page: int, above: Name = ()) -> Iterator[Doubt]:
         """Examples with no column in common do not show how their columns stand in one record."""
-        groups: list[set[Name]] = []
-        for names in filter(None, ({*example.names, *example.absent} for example in examples)):
-            joined = names.union(*(group for group in groups if group & names))
-            groups = [*(group for group in groups if not group & names), joined]
+        shown = [{*example.names, *example.absent} for example in examples]
+        groups = merge_connected(filter(None, shown), lambda names: names, set.union)
         if len(groups) > 1:
             one, other = (".".join(above + min(group)) for group in groups[:2])
             message = (

@@ -4,11 +4,14 @@ This is the typing function and coercion of da Silva's dissertation (chapter 2),
 lists are identities, and tables merge by connected components of shared columns, so that order never matters.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from functools import reduce
+from typing import TypeVar
 
 from debye.model.records import Record, is_table
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -72,11 +75,8 @@ def coerce(left: Variants, right: Variants) -> Variants:
     """The narrowest type that holds values of both types."""
     variants = in_order(left) + in_order(right)
     text = [variant for variant in variants if isinstance(variant, Text)]
-    tables: list[Scheme] = []
-    for table in (variant for variant in variants if isinstance(variant, Scheme)):
-        linked = [other for other in tables if other.columns.keys() & table.columns.keys()]
-        tables = [other for other in tables if other not in linked]
-        tables.append(reduce(merge, [*linked, table]))
+    schemes = [variant for variant in variants if isinstance(variant, Scheme)]
+    tables = merge_connected(schemes, lambda scheme: scheme.columns.keys(), merge)
     return frozenset([*tables, *([Text(any(variant.many for variant in text))] if text else [])])
 
 
@@ -85,3 +85,13 @@ def merge(left: Scheme, right: Scheme) -> Scheme:
     for name, variants in right.columns.items():
         columns[name] = coerce(columns.get(name, Variants()), variants)
     return Scheme(columns, left.many or right.many)
+
+
+def merge_connected(items: Iterable[T], columns: Callable[[T], Set[object]], join: Callable[[T, T], T]) -> list[T]:
+    """Joins the items that share a column, directly or through others."""
+    merged: list[T] = []
+    for item in items:
+        linked = [other for other in merged if columns(other) & columns(item)]
+        merged = [other for other in merged if other not in linked]
+        merged.append(reduce(join, [*linked, item]))
+    return merged
