@@ -4,7 +4,6 @@ import shutil
 import signal
 import socket
 import subprocess
-import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import debye
+from tests.commands import run_here
 from tests.shop_server import DETAILS, STOCK, detail, listing, serving
 from tests.sites import BOOKS, book_list, markup, page
 from tests.studio_user import User, chromium, chromium_path, running
@@ -33,11 +33,7 @@ def shop(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run():
-    def run(*arguments, **options):
-        command = [sys.executable, "-m", "debye", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
-
-    return run
+    return run_here
 
 
 @pytest.fixture(scope="session")

@@ -11,9 +11,10 @@ import pytest
 
 import debye
 from debye.pipeline import cluster
+from tests.commands import DEBYE
 from tests.packing import PAGES, warc
 from tests.sites import BOOKS
-from tests.test_large_jobs import DEBYE, numbered, wait_until
+from tests.test_large_jobs import numbered, wait_until
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

@@ -3,7 +3,6 @@ import os
 import pty
 import signal
 import subprocess
-import sys
 import time
 from contextlib import suppress
 
@@ -11,10 +10,9 @@ import pytest
 
 import debye
 from debye.wrapper import deadline
+from tests.commands import DEBYE
 from tests.packing import PAGES, warc
 from tests.sites import BOOKS, book_list, markup, page
-
-DEBYE = [sys.executable, "-m", "debye"]
 
 
 def numbered(folder, count):

@@ -15,6 +15,7 @@ import typer
 
 import debye
 from debye.cli.main import app
+from tests.commands import run_apart
 
 ROOT = Path(__file__).parent.parent
 LAYERS = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
@@ -28,12 +29,13 @@ def blocks(text, language):
 
 
 @pytest.mark.parametrize("name", ["README.md", *(f"docs/{name}.md" for name in RUNNABLE)])
-def test_examples_in_the_docs_run(name, tmp_path, monkeypatch, run):
+def test_examples_in_the_docs_run(name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "demo", tmp_path / "demo")
     monkeypatch.chdir(tmp_path)
     text = (ROOT / name).read_text("utf-8")
     for command, shown in re.findall(r"^\$ debye (.*)\n([^$]*)", "".join(blocks(text, "console")), re.MULTILINE):
-        done = run(*shlex.split(command))
+        # Commands import as they go, and only a new process shows that each imports all it needs.
+        done = run_apart(*shlex.split(command))
         assert done.returncode == 0, done.stderr
         assert done.stdout.startswith(shown.partition("...")[0])
     session = doctest.DocTestParser().get_doctest("".join(blocks(text, "pycon")), {}, name, name, 0)

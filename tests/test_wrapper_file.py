@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import debye
+from tests.commands import run_apart
 from tests.sites import BOOKS, book_list, page
 
 STORED = Path(__file__).parent / "stored"
@@ -54,10 +55,10 @@ def test_version_1_with_types_and_its_dtor_still_open_whole():
     assert debye.read_records(STORED / "dtor-1.xml") == records
 
 
-def test_same_input_gives_the_same_bytes(run, tmp_path):
+def test_same_input_gives_the_same_bytes(tmp_path):
     for seed in "123":
         arguments = ["learn", "demo/pages", "--examples", "demo/examples.json", "-o", tmp_path / seed]
-        assert run(*arguments, cwd=ROOT, env=os.environ | {"PYTHONHASHSEED": seed}).returncode == 0
+        assert run_apart(*arguments, cwd=ROOT, env=os.environ | {"PYTHONHASHSEED": seed}).returncode == 0
     assert len({(tmp_path / seed).read_bytes() for seed in "123"}) == 1
 
 
