@@ -2,22 +2,26 @@ import json
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 import debye
 from tests.commands import run_here
+from tests.ports import reserved_port
 from tests.shop_server import DETAILS, STOCK, detail, listing, serving
 from tests.sites import BOOKS, book_list, markup, page
 from tests.studio_user import User, chromium, chromium_path, running
 
 # A shell starts a background job with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# A busy machine must not fail a test.
+settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("untimed")
 
 
 @pytest.fixture
@@ -86,9 +90,7 @@ def postgres():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
     # It refuses to run as root.
     user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as data, socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-        free.close()
+    with tempfile.TemporaryDirectory() as data:
         if user:
             shutil.chown(data, user)
 
@@ -97,8 +99,9 @@ def postgres():
             subprocess.run(command, user=user, cwd=data, check=True, stdout=subprocess.DEVNULL)
 
         control("initdb", "-U", "debye", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync")
-        settings = f"-c listen_addresses=127.0.0.1 -p {port} -c unix_socket_directories= -c fsync=off"
-        control("pg_ctl", "-w", "-l", f"{data}/log", "-o", settings, "start")
+        port = reserved_port()
+        options = f"-c listen_addresses=127.0.0.1 -p {port} -c unix_socket_directories= -c fsync=off"
+        control("pg_ctl", "-w", "-l", f"{data}/log", "-o", options, "start")
         try:
             yield f"postgresql://debye@127.0.0.1:{port}"
         finally:

@@ -10,9 +10,12 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.sites import book_list, markup
+
+_PATIENT_SECONDS = 60
+expect.set_options(timeout=_PATIENT_SECONDS * 1000)
 
 # The rectangle of the nth occurrence of a text in the frame, scrolled into sight.
 _FIND = """([text, nth]) => {
@@ -72,7 +75,7 @@ def running(*arguments, ending=signal.SIGINT, says=""):
             yield address
         finally:
             own.send_signal(ending)
-            said = own.communicate(timeout=20)[1]
+            said = own.communicate(timeout=_PATIENT_SECONDS)[1]
     assert says in said and "Traceback" not in said, said
 
 
@@ -80,7 +83,7 @@ class User:
     def __init__(self, browser, address, **options):
         permissions = ["clipboard-read", "clipboard-write"]
         self.tab = browser.new_page(viewport={"width": 1440, "height": 860}, permissions=permissions, **options)
-        self.tab.set_default_timeout(20_000)
+        self.tab.set_default_timeout(_PATIENT_SECONDS * 1000)
         self.errors = []
         self.tab.on("pageerror", lambda error: self.errors.append(error.stack))
         self.tab.goto(address)

@@ -30,7 +30,7 @@ class Site(BaseHTTPRequestHandler):
         if name == "flaky" and len(self.server.seen) < 3:
             self.answer(503, b"", {"Retry-After": "0"})
         elif name == "silent":
-            time.sleep(0.5)
+            self.rfile.read()  # until the client gives up
         elif name in ("drip", "endless"):
             self.answer(200, None)
             with suppress(OSError):
@@ -122,7 +122,7 @@ def test_proxy_from_the_environment(server, books, monkeypatch):
     ],
 )
 def test_address_that_gives_no_page(name, message, requests_made, server, books, monkeypatch):
-    monkeypatch.setattr(fetching, "READ_SECONDS", 0.3 if name in ("silent", "drip") else 30)
+    monkeypatch.setattr(fetching, "READ_SECONDS", 1 if name in ("silent", "drip") else 30)
     monkeypatch.setattr(limits, "PAGE_BYTES", 100_000)
     with pytest.raises(debye.PageError, match=message):
         books.extract(f"{server.url}/{name}")

@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 import time
-from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -211,8 +210,13 @@ def test_columns_of_one_name_and_linked_lists(site, collect):
 def test_robots_and_pace(site, collect):
     site.robots = "User-agent: *\nDisallow: /\n\nUser-agent: debye\nCrawl-delay: 0.3\nDisallow: /books?page=3\n"
     assert collect("/books?page={1..3}") == (STOCK[:6], ["Skipped: Cannot fetch /books?page=3: robots.txt forbids it."])
-    assert collect("/books?page={1..3}", ignore_robots=True, delay=0.3)[0] == STOCK
-    assert min(b.time - a.time for a, b in pairwise(seen for seen in site.seen if seen.path != "/robots.txt")) > 0.2
+    # A request may arrive late, so each gap counts from the request whose answer the earlier one waited for.
+    robots, _, second = site.seen
+    assert (robots.path, second.time - robots.time >= 0.3) == ("/robots.txt", True)
+    site.seen.clear()
+    assert collect("/books", next="Next", ignore_robots=True, delay=0.3)[0] == STOCK
+    first, _, third = site.seen
+    assert third.time - first.time >= 0.3
     site.troubles = {"/robots.txt": [(503, "")] * 4}
     with pytest.raises(debye.PageError, match=r"robots\.txt cannot be read"):
         collect("/books")

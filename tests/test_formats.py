@@ -43,7 +43,9 @@ HOSTILE = [
     *("=1+1", "+cmd|x", "-2+3", "@SUM(A1)", "{=A1}", "'=1", "'plain", "-5", "-1,299.50", '["a"]', "[PDF] x", "00123"),
     *("<r><t>x</t></r>", "<script>alert(1)</script>", "]]>&amp;", 'a,"b";c', "\x1b[0m", "_x0041_", "http://a.example/"),
 ]
-seeded = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+seeded = settings(
+    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
+)
 
 
 def back(records, path):

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import socket
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,6 +10,7 @@ import pytest
 
 import debye
 from tests.packing import zipped
+from tests.ports import reserved_port
 from tests.sites import BOOKS, book_list, page
 from tests.studio_user import running
 
@@ -48,9 +48,7 @@ def test_it_needs_its_token_its_host_and_its_origin(server):
 
 
 def test_it_listens_on_loopback_at_the_port_given_with_a_new_token_each_time(shop):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    addresses = []
+    port, addresses = reserved_port(), []
     for _ in range(2):
         with running("pages", "--port", port) as address:
             addresses.append(urlsplit(address))
