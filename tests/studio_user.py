@@ -91,7 +91,9 @@ class User:
 
     def wait(self):
         """Until the table is learned and kept, and its values are lit."""
-        at_rest = "body[data-learning]:not([data-learning=yes], [data-kept=no], :has([aria-busy=true]))"
+        # A dialog leaves the document a moment after it has closed.
+        busy = "[aria-busy=true], dialog:not([open])"
+        at_rest = f"body[data-learning]:not([data-learning=yes], [data-kept=no], :has({busy}))"
         self.tab.wait_for_selector(f"{at_rest} #frame:is([data-lit], [hidden])", state="attached")
         assert self.errors == []
 
