@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN = .venv/bin
+# Each worker takes a run of neighbouring tests, which share a browser or a server.
+PYTEST = $(BIN)/pytest --numprocesses logical --maxprocesses 8 --dist worksteal
 
-.PHONY: demo test lint
+.PHONY: demo test check lint
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -19,7 +21,10 @@ demo: .venv/installed
 	$(BIN)/debye extract build/authors.json demo/pages
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(PYTEST)
+
+check: .venv/installed
+	$(PYTEST) -m 'not served'
 
 lint: .venv/installed node_modules/installed
 	$(BIN)/ruff check .

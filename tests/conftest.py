@@ -3,6 +3,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -19,9 +20,23 @@ from tests.studio_user import User, chromium, chromium_path, running
 
 # A shell starts a background job with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# Without cached bytecode, each of the many processes that tests start would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 # A busy machine must not fail a test.
 settings.register_profile("untimed", deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("untimed")
+
+# The fixtures that start a server or a browser.
+SERVED = {"browser", "chromium", "dask", "postgres", "server", "site"}
+
+
+# Before `-m` selects.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SERVED.intersection(item.fixturenames):
+            item.add_marker("served")
 
 
 @pytest.fixture
@@ -108,7 +123,7 @@ def postgres():
             control("pg_ctl", "-w", "-m", "immediate", "stop")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.served)])
 def store(request, tmp_path):
     """The location of an empty store."""
     if request.param == "sqlite":

@@ -14,6 +14,7 @@ from tests.ports import reserved_port
 from tests.sites import BOOKS, book_list, page
 from tests.studio_user import running
 
+pytestmark = pytest.mark.served
 DESK = {"sheets": [{"pages": ["pages"]}]}
 
 
