@@ -67,4 +67,14 @@ def teach(learn: Learner, source: Source, most: int = 3) -> Extract:
     return extract
 
 
-LEARNERS: dict[str, Learner] = {"debye": learn_with_debye, "autoscraper": learn_with_autoscraper}
+def learn_held_out(pages: list[Path], examples: list[Example]) -> Extract:
+    from held_out import learn
+
+    return learn(pages, examples)
+
+
+LEARNERS: dict[str, Learner] = {
+    "debye": learn_with_debye,
+    "held-out": learn_held_out,
+    "autoscraper": learn_with_autoscraper,
+}

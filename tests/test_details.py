@@ -86,13 +86,14 @@ def test_key_value_text_whose_spacing_varies():
     assert debye.learn(pages[:2], BOOKS[0]).extract(pages) == BOOKS[:4]
 
 
-def test_example_is_placed_on_its_own_page_and_not_among_another_pages_related_items():
-    def layout(book):
-        filler = "<div><p>Free delivery</p><p>Easy returns</p></div>" * 20
-        body = f"<h2>{book['title']}</h2>{filler}<i>{book['author']}</i>{filler}<em>{book['price']}</em>"
-        return debye.Page(f"<title>{book['title']} - Shop</title>{body}{book_list(others(book))}")
+def among_related_items(book):
+    filler = "<div><p>Free delivery</p><p>Easy returns</p></div>" * 20
+    body = f"<h2>{book['title']}</h2>{filler}<i>{book['author']}</i>{filler}<em>{book['price']}</em>"
+    return debye.Page(f"<title>{book['title']} - Shop</title>{body}{book_list(others(book))}")
 
-    pages = [layout(book) for book in BOOKS]
+
+def test_example_is_placed_on_its_own_page_and_not_among_another_pages_related_items():
+    pages = [among_related_items(book) for book in BOOKS]
     assert debye.learn(pages, BOOKS[1]).extract(pages) == BOOKS
 
 

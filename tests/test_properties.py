@@ -9,9 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import debye
-from debye.learning import css
-from debye.learning.bitsets import Gains, Segments, members, to_mask
-from debye.learning.cutting import Sample, best_programs
+from debye.indexing import css
+from debye.indexing.bitsets import Segments, at_least, members, to_mask
+from debye.learning.candidates.cuts import Cutter
+from debye.learning.ranking.evidence import shipped_weights
 from debye.pages.document import Document
 from debye.pages.html import parse_html
 from debye.wrapper.cuts import After, Before, Match, Pieces, Words, cut_values, first_values, pad, word_spans
@@ -42,8 +43,8 @@ def test_a_cut_is_found_for_any_run_of_words(text, data):
     words = word_spans(pad(text), 0, len(text) + 2)
     first = data.draw(st.integers(0, len(words) - 1))
     span = words[first][0], words[data.draw(st.integers(first, len(words) - 1))][1]
-    (_, program), *_ = best_programs([Sample(text, (span,))], [text], False, ("value",))
-    assert cut_values(program.cuts, text)[0] == pad(text)[span[0] : span[1]]
+    programs = Cutter(text, [span], ("value",), shipped_weights().scale()).single(span)
+    assert {cut_values(program.cuts, text)[0] for program in programs} == {pad(text)[span[0] : span[1]]}
 
 
 @seeded
@@ -53,13 +54,15 @@ def test_firsts_are_the_lowest_members_of_each_segment(edges, chosen, rng):
     ranges = [pair for pair in pairwise(edges) if rng.random() < 0.7]
     inside = [[at for at in sorted(chosen) if start <= at < end] for start, end in ranges]
     assert members(Segments(ranges).firsts(to_mask(chosen))) == [found[0] for found in inside if found]
+    held = [end - 1 for (_, end), found in zip(ranges, inside, strict=True) if found]
+    assert members(Segments(ranges).holding(to_mask(chosen))) == held
 
 
 @seeded
-@given(st.dictionaries(st.integers(0, 99), st.integers(-15, 15)), POSITIONS)
-def test_gains_add_up(steps, chosen):
-    total = Gains({at: step / 15 for at, step in steps.items()}).total(to_mask(chosen))
-    assert total == pytest.approx(sum(steps.get(at, 0) for at in chosen) / 15)
+@given(st.lists(POSITIONS, max_size=6), st.integers(1, 6))
+def test_positions_in_at_least_so_many_sets(sets, count):
+    expected = [at for at in range(100) if sum(at in one for one in sets) >= count]
+    assert members(at_least(count, list(map(to_mask, sets)))) == expected
 
 
 @seeded

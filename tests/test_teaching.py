@@ -118,7 +118,7 @@ def test_no_doubt_on_a_plain_list():
 
 def test_doubt_names_the_column_page_and_the_example_that_settles_it():
     rows = [("Tea", "3.10", "3.10"), ("Milk", "1.15", "1.15"), ("Rum", "9.00", "7.50"), ("Salt", "0.80", "0.80")]
-    prices = page("".join(f"<p><b>{n}</b> <s>{old}</s> <i>{new}</i></p>" for n, old, new in rows), name="prices.html")
+    prices = page("".join(f"<p><b>{n}</b> <u>{old}</u> <i>{new}</i></p>" for n, old, new in rows), name="prices.html")
     example = {"name": "Tea", "cost": "3.10"}
     (doubt,) = debye.learn(prices, example).doubts
     assert (doubt.column, doubt.page, doubt.record["name"]) == ("cost", "prices.html", "Rum")
@@ -164,10 +164,10 @@ def test_count_that_cannot_be_met_is_a_doubt():
 
 
 def test_two_prices_run_together_are_a_doubt():
-    sale = page(book_list().replace("$11.25", "<del>$30.00</del> <ins>$25.00</ins>"))
-    assert [(doubt.column, doubt.choices) for doubt in debye.learn(sale, BOOKS[0]).doubts] == [
-        ("price", ("30.00 $25.00",))
-    ]
+    sale = page(book_list().replace("$11.25", "$30.00 $25.00"))
+    (doubt,) = debye.learn(sale, BOOKS[0]).doubts
+    assert (doubt.column, doubt.record["title"]) == ("price", "Paper Engines")
+    assert "30.00 $25.00" in doubt.choices
 
 
 def test_base_may_be_a_file(tmp_path):

@@ -55,6 +55,18 @@ def test_version_1_with_types_and_its_dtor_still_open_whole():
     assert debye.read_records(STORED / "dtor-1.xml") == records
 
 
+def test_version_2_still_opens_whole(tmp_path):
+    wrapper = debye.load(STORED / "wrapper-2.json")
+    film = debye.Page("<h1>Thaw</h1><dl><dt>Countries<dd>Peru, Chile<dt>Counter<dd>7</dl><dl><dt>Country<dd>Mali</dl>")
+    assert wrapper.extract(film) == [{"film": "Thaw", "made_in": ["Peru", "Chile"]}]
+    wrapper.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads((STORED / "wrapper-2.json").read_bytes())
+
+
+def test_a_wrapper_is_saved_in_the_oldest_version_that_holds_it(saved):
+    assert json.loads(saved.read_bytes())["version"] == 1
+
+
 def test_same_input_gives_the_same_bytes(tmp_path):
     for seed in "123":
         arguments = ["learn", "demo/pages", "--examples", "demo/examples.json", "-o", tmp_path / seed]
@@ -99,7 +111,7 @@ def test_describe(saved):
         "scheme: (title: text, author: text, price: text)",
         "records: a record is each `li.book`",
         "  title: the text of `h3`",
-        "  author: the text of `span`",
+        "  author: the text of `span.by`",
         '  price: the text of `b`, after " $"',
     ]
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 
 from debye.formats.files import FilePath
-from debye.learning import by_example
-from debye.learning.by_example import Learner, Records
+from debye.learning import learn as by_example
+from debye.learning.choosing import learn_tree_rules
+from debye.learning.learn import Learner, Records
 from debye.model.errors import ExampleError
 from debye.pages.locations import Pages
 from debye.wrapper.text_rules import METHODS, TextRules, named_fields
@@ -67,7 +68,7 @@ def _learner(method: str | None, earlier: TextRules | None, count: int | None, c
             f"The method {method} takes no {'count for a column' if count_of else 'count'}. Leave it out."
         )
     if method not in METHODS:
-        return by_example.learn_tree_rules
+        return learn_tree_rules
     from debye.classic.learners import learn_text_rules
 
     fields = named_fields(earlier.columns) if earlier else ()

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from debye.learning.folding import INVISIBLE, fold, spellings
+from debye.indexing.folding import INVISIBLE, fold, spellings
 from debye.pages.document import Document
 from debye.wrapper.textual.source import ENTITY, MARKUP, Hit, Source, decoded
 

@@ -9,7 +9,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from debye.classic.finding import TAG, Finder, Spot
-from debye.learning.examples import Example
+from debye.learning.examples.example import Example
 from debye.pages.text import BLOCKS
 from debye.wrapper.text_rules import Field, Route
 from debye.wrapper.textual.source import Hit

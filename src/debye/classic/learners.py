@@ -9,9 +9,9 @@ from debye.classic.delimiters import MOST_TRIALS, Misfit, OutOfTrials, induce
 from debye.classic.finding import Finder
 from debye.classic.labelling import Labelled, Unplaced, labellings
 from debye.classic.placing import fields_of, place
-from debye.learning.examples import take_apart
-from debye.learning.lessons import Lessons, valueless_columns, with_mandatory
-from debye.learning.replay import shortfall
+from debye.learning.examples.example import take_apart
+from debye.learning.examples.lessons import Lessons, valueless_columns, with_mandatory
+from debye.learning.review.replay import shortfall
 from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
 from debye.model.records import Record, rows_at

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import log1p
 
 from debye.classic.finding import Finder, Spot
-from debye.learning.examples import Example, Name
+from debye.learning.examples.example import Example, Name
 from debye.model.errors import ExampleError
 from debye.model.wording import quoted
 from debye.wrapper.text_rules import Field

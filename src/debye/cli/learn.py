@@ -57,6 +57,7 @@ def learn(
     count_of: Annotated[
         list[str] | None, Option(metavar="COLUMN=N", help="For the method context, a column's or inner table's count.")
     ] = None,
+    explain: Annotated[bool, Option("--explain", help="Show each rule, its best rival, and what decided.")] = False,
     known: KnownOption = None,
     table: TableOption = None,
     render: RenderOption = False,
@@ -76,6 +77,8 @@ def learn(
         raise typer.BadParameter("--known takes the place of examples. Correct its result afterwards, with --from.")
     if known and (method not in (None, Method.TREE) or count_of):
         raise typer.BadParameter("--known works only with the default method. Give --examples instead.")
+    if explain and (known or method not in (None, Method.TREE)):
+        raise typer.BadParameter("--explain works only with examples and the default method, which weigh rules.")
     counts = dict(map(_column_and_count, count_of or ()))
 
     def learner(read: Iterator["debye.Page"]) -> "debye.Wrapper":
@@ -97,7 +100,8 @@ def learn(
             count_of=counts,
         )
 
-    make_wrapper(learner, maybe_rendered(pages, render), output, [examples, reject, Path(known) if known else None])
+    inputs = [examples, reject, Path(known) if known else None]
+    make_wrapper(learner, maybe_rendered(pages, render), output, inputs, explain=explain)
 
 
 def _column_and_count(pair: str) -> tuple[str, int]:

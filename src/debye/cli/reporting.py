@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from debye.cli.terminal import NEEDS_A_LOOK, tell
+from debye.cli.terminal import NEEDS_A_LOOK, printable, tell
 
 if TYPE_CHECKING:
     from debye import Page, Summary, Wrapper
@@ -20,6 +20,8 @@ def make_wrapper(
     pages: "Pages",
     output: Path | None,
     inputs: Sequence[Path | None] = (),
+    *,
+    explain: bool = False,
 ) -> None:
     from debye.cli.preview import show_preview
     from debye.model.scheme import scheme_of
@@ -34,6 +36,8 @@ def make_wrapper(
         wrapper.save(output)
     records, summary = trial.run(wrapper, tell)
     show_preview(records, scheme_of(wrapper.examples))
+    if explain:
+        print("\n".join(map(printable, wrapper.explanation.splitlines())) or "No rules were weighed.")
     tell(summary)
     for repair in wrapper.repairs:
         tell(f"{repair.column}: {'not found' if repair.state == 'gone' else 'found'} ({repair.reason})")

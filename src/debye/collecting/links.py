@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 from debye.collecting.addresses import absolute
 from debye.collecting.agent import LinkRule, NextRule
-from debye.learning.features import compound_of
+from debye.indexing.classes import compound_of
 from debye.pages.document import Document
 from debye.pages.html import Element
 from debye.pages.text import whole_text

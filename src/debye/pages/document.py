@@ -37,6 +37,7 @@ class Document:
             scripts.graft(self.tree, json_paths)
         self._tables: dict[Element, dict[Element, grid.Cell]] = {}
         self._cells: dict[Element, grid.Cell] = {}
+        self._shifted: dict[Element, bool] = {}
         self._headings: dict[str, tuple[list[int], list[str]]] = {}
 
     @cached_property
@@ -77,6 +78,11 @@ class Document:
             self._tables[table] = grid.lay_out(table)
             self._cells |= self._tables[table]
         return self._tables[table]
+
+    def has_shifted_cells(self, table: Element) -> bool:
+        if table not in self._shifted:
+            self._shifted[table] = any(cell.is_shifted for cell in self.cells(table).values())
+        return self._shifted[table]
 
     def heading(self, element: Element, selector: str) -> str:
         """The first words of the last non-empty match of the selector, up to and including the element."""

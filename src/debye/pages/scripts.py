@@ -17,12 +17,12 @@ _MAX_FAILED_OPENINGS = 20
 _MAX_DEPTH = 60
 
 
-def graft(tree: Tree, paths: Collection[str] | None) -> None:
+def graft(tree: Tree, paths: Collection[str] | None, scripts: str = "script") -> None:
     """Put each script's data beneath it: all of it, or only the way to the given paths."""
     wanted = None
     if paths is not None:
         wanted = {path[: step.start()] for path in paths for step in re.finditer(r"\.|\[\]|$", path)}
-    for script in tree.select("script"):
+    for script in tree.select(scripts):
         for data, _, _ in _data_in(script.text):
             script.append(_element(data, "$", wanted, 0))
 

@@ -1,6 +1,6 @@
 """Making a wrapper for a site from records that are known from elsewhere, with no example typed."""
 
-from debye.learning.by_example import Records
+from debye.learning.learn import Records
 from debye.model.errors import ExampleError, PageError
 from debye.model.records import is_table, leaves
 from debye.model.scheme import Scheme, in_order, scheme_of

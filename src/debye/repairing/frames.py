@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.learning.site import Site
+from debye.indexing.bitsets import members
+from debye.indexing.site import Site
 from debye.pages.html import selector_problem
 from debye.repairing.roles import Roles
 from debye.wrapper.extraction import WHOLE_PAGE, Bounds, Extraction
@@ -106,7 +107,7 @@ def _selector_for(starts: set[int], key: str, roles: Roles) -> str | None:
     options = [*plain, *(one for one in holding if not selector_problem(one))]
 
     def merit(selector: str) -> float:
-        found = roles.site.select(selector).positions
+        found = set(members(roles.site.select(selector)))
         return 2 * len(found & starts) / (len(found) + len(starts)) - len(selector) / 20_000
 
     return max(options, key=merit, default=None)

@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from debye.formats.examples import read_examples
-from debye.learning.folding import fold
-from debye.learning.meanings import figures_in, meanings
-from debye.learning.replay import texts_of, value_at
-from debye.learning.respelling import Speller
+from debye.indexing.folding import fold
+from debye.learning.examples.meanings import figures_in, meanings
+from debye.learning.examples.respelling import Speller
+from debye.learning.review.replay import texts_of, value_at
 from debye.model.records import Loose, Record, is_table, paths_and_texts
 from debye.storage.locations import is_store
 from debye.unaided.exemplars import exemplars

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from debye.learning.folding import fold
-from debye.learning.respelling import Speller
-from debye.learning.site import Site
+from debye.indexing.folding import fold
+from debye.indexing.site import Site
+from debye.learning.examples.respelling import Speller
 from debye.model.errors import PageError
 from debye.repairing.frames import Frame
 from debye.repairing.known import Finder
@@ -42,7 +42,7 @@ def from_loose(columns: Mapping[str, list[str]], spellers: Sequence[Speller]) ->
 
 
 def _best_roles(columns: Mapping[str, list[str]], spellers: Sequence[Speller]) -> dict[str, tuple[Evidence, Verdict]]:
-    site = Site([speller.document for speller in spellers], ())
+    site = Site([speller.document for speller in spellers])
     frame, roles = Frame(site, [Extraction(document) for document in site.documents]), Roles(site)
     texts: dict[Reading, dict[int, list[str]]] = {}
     options: list[tuple[float, Evidence, Verdict]] = []

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from debye.learning.folding import fold
-from debye.learning.site import Site
+from debye.indexing.folding import fold
+from debye.indexing.site import Site
 from debye.model.records import Record, rows_at
 from debye.repairing.assigning import assign, with_pairs
 from debye.repairing.frames import Frame, Key, framings

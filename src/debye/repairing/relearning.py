@@ -7,9 +7,10 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from debye.learning.by_example import json_paths_in, learn
-from debye.learning.respelling import Speller
-from debye.learning.site import Site
+from debye.indexing.site import Site
+from debye.learning.choosing import json_paths_in
+from debye.learning.examples.respelling import Speller
+from debye.learning.learn import learn
 from debye.model.errors import ExampleError, PageError
 from debye.model.records import Record
 from debye.pages.document import Document
@@ -90,7 +91,7 @@ def _refit(
     lines = learned.lines if learned and learned.lines else old.lines
     has_json = old.json_paths or (learned and learned.json_paths)
     documents = [Document(s.document.page, json_paths=None if has_json else (), lines=lines) for s in spellers]
-    site = Site(documents, ())
+    site = Site(documents)
     fit = Refitter(site, columns, known, old.profile).fit(old.records, learned.records if learned else None)
     records = [record for document in documents for record in Extraction(document).records(fit.table)]
     contents = replace(old, records=fit.table, json_paths=json_paths_in(site, fit.table), lines=lines)

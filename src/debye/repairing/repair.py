@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from debye.checking.check import check
 from debye.checking.findings import Finding
-from debye.learning.by_example import Records
-from debye.learning.respelling import Speller
+from debye.learning.examples.respelling import Speller
+from debye.learning.learn import Records
 from debye.model.errors import ExampleError, PageError, WrapperError
 from debye.model.records import paths_and_texts
 from debye.pages.locations import Pages

@@ -6,9 +6,9 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from debye.learning import css
-from debye.learning.features import compound
-from debye.learning.site import Site
+from debye.indexing import css
+from debye.indexing.classes import compound_of
+from debye.indexing.site import Site
 from debye.pages.text import UNSEEN
 from debye.wrapper.conditions import Condition
 from debye.wrapper.patterns import Pattern
@@ -53,7 +53,7 @@ class Roles:
     def selectors(self, at: int) -> Iterator[str]:
         site, steps = self.site, self._steps
         if site.tags[at] == "json":
-            yield site.sort(at)
+            yield "json" + css.attribute("path", "=", site.names[at])
             return
         line = site.lineage(at)
         if name := site.elements[at].attr("itemprop") or site.elements[at].attr("property"):
@@ -83,7 +83,7 @@ class Roles:
     def _steps(self) -> list[str]:
         site = self.site
         ids = Counter(element.attr("id") for element in site.elements)
-        steps = [compound(site, at) for at in range(len(site.elements))]
+        steps = list(map(compound_of, site.elements))
         for at, element in enumerate(site.elements):
             # An id that several pages have names a part of the template.
             if (name := element.attr("id")) and ids[name] > 1 and not any(map(str.isdigit, name)):

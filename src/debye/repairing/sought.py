@@ -10,8 +10,8 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from debye.checking.fit import Typicality
-from debye.learning.folding import fold
-from debye.learning.naming import named_in
+from debye.indexing.folding import fold
+from debye.learning.placement.naming import named_in
 from debye.repairing.roles import Role, Roles
 from debye.wrapper.cuts import After, Before, Cut, cut_values
 from debye.wrapper.patterns import Column, Pattern

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import log2
 from statistics import fmean
 
-from debye.learning.folding import fold
+from debye.indexing.folding import fold
 from debye.repairing.frames import Frame, Key, Yield
 from debye.repairing.known import Row, is_among
 from debye.repairing.sought import Sought

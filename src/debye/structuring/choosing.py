@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from debye.learning.folding import fold
+from debye.indexing.folding import fold
 from debye.model.records import Record, is_table, leaves
 from debye.structuring.placing import Value
 

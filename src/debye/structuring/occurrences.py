@@ -4,12 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from debye.learning.evidence import Case
-from debye.learning.folding import fold, same
-from debye.learning.lists import Lists
-from debye.learning.placement import Placed, order_of
-from debye.learning.site import Site
-from debye.learning.spots import PageText
+from debye.indexing.folding import fold, same
+from debye.indexing.site import Site
+from debye.learning.candidates.candidate import Breadth
+from debye.learning.candidates.column_rule import Case, ColumnTask
+from debye.learning.candidates.columns import ColumnSearch
+from debye.learning.candidates.space import Space
+from debye.learning.placement.placed import Placed, order_of
+from debye.learning.placement.spots import PageText
+from debye.learning.ranking.evidence import shipped_weights
 from debye.pages.grid import span
 from debye.pages.text import OUTSIDE_READERS
 from debye.structuring.hot_cycles import Occurrence
@@ -31,7 +34,8 @@ class _Located(NamedTuple):
 
 def occurrences(placed: Mapping[Value, Placed], pages: Sequence[PageText]) -> list[list[Occurrence]]:
     site = pages[0].site
-    columns = [_column(name, placed, pages) for name in dict.fromkeys(value.column for value in placed)]
+    space = Space(site, (value.text for value in placed), shipped_weights(), Breadth())
+    columns = [_column(space, name, placed, pages) for name in dict.fromkeys(value.column for value in placed)]
     found = [list(_matches(page, columns)) for page in pages]
     matches: dict[str, list[int]] = {column.name[0]: [] for column in columns}
     for located in (located for own in found for located in own):
@@ -65,7 +69,7 @@ def _as_located(value: Value, placed: Placed) -> _Located:
     return _Located(offset, not spot.read, spot.element, value, spot.anchor)
 
 
-def _column(name: str, placed: Mapping[Value, Placed], pages: Sequence[PageText]) -> Column:
+def _column(space: Space, name: str, placed: Mapping[Value, Placed], pages: Sequence[PageText]) -> Column:
     """A rule for values like those given, anywhere on a page. A text gives several only if two given ones share it."""
     cases = []
     for page in pages:
@@ -76,10 +80,21 @@ def _column(name: str, placed: Mapping[Value, Placed], pages: Sequence[PageText]
         others = {spot: value.text for spot, value in here if value.column != name}
         if own:
             texts, spots = [text for _, text in own], [spot for spot, _ in own]
-            cases.append(Case(page.page, page, texts, spots, frozenset(others), frozenset(others.values())))
+            cases.append(
+                Case(
+                    space.site.pages.ranges[page.page],
+                    page,
+                    texts,
+                    spots,
+                    frozenset(others),
+                    frozenset(others.values()),
+                )
+            )
     site, holders = pages[0].site, [(spot.anchor, spot.read) for case in cases for spot in case.spots]
-    parts = Lists(site, site.pages, (name,), len(set(holders)) < len(holders), ()).learn(cases)
-    return Column((name,), tuple(part.pattern for part in parts), many=True)
+    splits = len(set(holders)) < len(holders)
+    task = ColumnTask((name,), site.pages, site.pages, site.pages, cases, many=True, splits=splits, is_partial=True)
+    options = ColumnSearch(space, task).options()
+    return options[0].rule.column if options else Column((name,), (), many=True)
 
 
 def _matches(page: PageText, columns: list[Column]) -> Iterator[_Located]:
@@ -107,7 +122,7 @@ def _holder(site: Site, at: int) -> int:
 
 def _located(page: PageText, at: int, column: Column, texts: list[str]) -> Iterator[_Located]:
     visible, site = page.visible, page.site
-    pattern = next(pattern for pattern in column.patterns if at in site.select(pattern.select).positions)
+    pattern = next(pattern for pattern in column.patterns if site.select(pattern.select) >> at & 1)
     offset, end = page.text_start(at), page.text_end(at)
     if pattern.read in OUTSIDE_READERS:
         offset, end = end, page.text_end(site.parents[at])

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
-from debye.learning.distance import Distances
-from debye.learning.examples import Example
-from debye.learning.naming import naming
-from debye.learning.placement import Placed, marks_of, overlap
-from debye.learning.site import Site
-from debye.learning.spots import PageText, Spot
+from debye.indexing.site import Site
+from debye.learning.examples.example import Example
+from debye.learning.placement.distance import Distances
+from debye.learning.placement.naming import naming
+from debye.learning.placement.placed import Placed, marks_of, overlap
+from debye.learning.placement.spots import PageText, Spot
 
 _FEW = 40
 _EACH_WAY = 3
@@ -70,7 +70,7 @@ class _Placer:
     def __init__(self, values: Sequence[Value], pages: Sequence[PageText]) -> None:
         self.counts = {value.text: sum(page.count(value.text) for page in pages) for value in values}
         self.chosen: dict[Value, _Option] = {}
-        self._pages, self._distances = pages, Distances(pages[0].site)
+        self._pages, self._distances = pages, Distances(pages[0].site, pages[0].scale)
         self._kinds: dict[int, Counter[object]] = {}
         self._near: dict[tuple[str, int], list[Spot]] = {}
         self._judged: dict[tuple[str, Spot], tuple[_Role, float]] = {}
@@ -140,7 +140,7 @@ class _Placer:
             site = page.site
             cell = site.documents[page.page].cell(site.elements[spot.element])
             role = frozenset({*marks_of(page, spot), _kind(site, spot.element), *([(cell.column,)] if cell else [])})
-            self._judged[column, spot] = role, spot.penalty - 1.8 * naming(page, spot, (column,))
+            self._judged[column, spot] = role, spot.penalty - page.scale(naming(page, spot, (column,)))
         return self._judged[column, spot]
 
 

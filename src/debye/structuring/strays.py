@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from debye.learning.site import Site
+from debye.indexing.site import Site
 
 
 class _Step(NamedTuple):

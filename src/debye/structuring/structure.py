@@ -5,16 +5,17 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from debye.formats.loose_values import read_values
-from debye.learning.by_example import Records, learn
-from debye.learning.examples import take_apart
-from debye.learning.folding import fold
-from debye.learning.not_found import not_found
-from debye.learning.placement import Placed
-from debye.learning.respelling import Speller, respell
-from debye.learning.sampling import sample
-from debye.learning.site import Site
-from debye.learning.spots import PageText
-from debye.learning.staging import unmarked_lines
+from debye.indexing.folding import fold
+from debye.indexing.site import Site
+from debye.learning.examples.example import take_apart
+from debye.learning.examples.respelling import Speller, respell
+from debye.learning.examples.sampling import sample
+from debye.learning.learn import Records, learn
+from debye.learning.placement.not_found import not_found
+from debye.learning.placement.placed import Placed
+from debye.learning.placement.spots import PageText
+from debye.learning.placement.staging import unmarked_lines
+from debye.learning.ranking.evidence import shipped_weights
 from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.locations import Pages
@@ -77,15 +78,15 @@ def _share_explained(wrapper: Wrapper, documents: Sequence[Document], found: Seq
 
 def _staged(documents: Sequence[Document], given: list[Value]) -> _Stage:
     """With elements for JSON in scripts and for bare lines, if the values are in such."""
-    texts = _texts(documents, given)
+    texts = _texts(documents)
     placed = {} if _missing(given, texts) else place(given, texts)
     if not placed or any(one.page.site.tags[spot_of(one).element] == "script" for one in placed.values()):
-        texts = _texts([Document(document.page, json_paths=None) for document in documents], given)
+        texts = _texts([Document(document.page, json_paths=None) for document in documents])
         if value := _missing(given, texts):
             raise not_found("A value", take_apart({value.column: value.text}), texts, is_kept=False)
         placed = place(given, texts)
     if lines := ", ".join(dict.fromkeys(unmarked_lines(texts[0].site, list(placed.values())))):
-        texts = _texts([Document(document.page, json_paths=None, lines=lines) for document in documents], given)
+        texts = _texts([Document(document.page, json_paths=None, lines=lines) for document in documents])
         placed = place(given, texts)
     return texts, placed
 
@@ -94,6 +95,6 @@ def _missing(given: list[Value], texts: list[PageText]) -> Value | None:
     return next((value for value in given if not any(page.count(value.text) for page in texts)), None)
 
 
-def _texts(documents: Sequence[Document], given: list[Value]) -> list[PageText]:
-    site = Site(documents, (value.text for value in given))
-    return [PageText(site, number) for number in range(len(documents))]
+def _texts(documents: Sequence[Document]) -> list[PageText]:
+    site = Site(documents)
+    return [PageText(site, number, shipped_weights()) for number in range(len(documents))]

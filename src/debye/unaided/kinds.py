@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from debye.learning import css
+from debye.indexing import css
 from debye.unaided.nodes import Node, Profile, Run, likeness, usual_profile
 from debye.unaided.telling import Teller, names_of
 

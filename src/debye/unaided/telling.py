@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 
-from debye.learning import css
+from debye.indexing import css
 from debye.unaided.nodes import Node
 
 _NAMING = ("id", "itemprop", "itemtype", "role", "data-testid")

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import fmean, median
 
-from debye.learning import css
+from debye.indexing import css
 from debye.pages.shapes import shape
 from debye.pages.text import first_words, read_all
 from debye.unaided.cells import table_columns

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.learning.by_example import learn
-from debye.learning.lessons import with_mandatory
+from debye.learning.examples.lessons import with_mandatory
+from debye.learning.learn import learn
 from debye.model.records import Record, is_table, paths_and_texts
 from debye.pages.page import Page
 from debye.webapp.desk import Column, Path, Sheet, walk

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from os.path import commonprefix
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from debye.pages import shapes
 from debye.pages.document import Document
@@ -15,13 +17,19 @@ Test = Literal[
     "label", "after", "before", "inside", "under", "header", "column", "contains", "starts", "ends", "is", "kind"
 ]
 _LABEL_REACH = 80
+_SHORTEST_STEM = 3
+_LONGEST_ENDINGS = (1, 3)
+INFLECTED_TESTS = ("label", "inside", "under", "header")
 
 
 class Condition(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A label that is `inflected` may have other endings, as in "Country" and "Countries"."""
+
     test: Test
     text: str
     select: str = ""
     negated: bool = False
+    inflected: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -75,8 +83,11 @@ def judge(condition: Condition) -> Callable[[str], bool]:
     """The function that says whether a fact meets the condition."""
     text = condition.text if condition.test in ("contains", "starts", "ends", "is", "kind") else label(condition.text)
     if condition.negated:
-        affirms = judge(Condition(condition.test, condition.text, condition.select))
+        affirms = judge(replace(condition, negated=False))
         return lambda fact: not affirms(fact)
+    if condition.inflected:
+        words = text.split()
+        return lambda fact: len(own := fact.split()) == len(words) and all(map(_are_one_word, own, words))
     match condition.test:
         case "after":
             return lambda fact: fact.endswith(text) and not _splits_word(fact, len(fact) - len(text))
@@ -91,6 +102,16 @@ def judge(condition: Condition) -> Callable[[str], bool]:
         case "is":
             return f" {text} ".__eq__
     return text.__eq__
+
+
+def _are_one_word(first: str, second: str) -> bool:
+    """Whether one word may be the other with an ending added, or in place of its last letter."""
+    if first == second or first[:_SHORTEST_STEM] != second[:_SHORTEST_STEM]:
+        return first == second
+    stem = len(commonprefix([first, second]))  # noqa: RUF071 (words, not paths)
+    endings = sorted((first[stem:], second[stem:]), key=len)
+    is_short = all(len(ending) <= most for ending, most in zip(endings, _LONGEST_ENDINGS, strict=True))
+    return is_short and len(endings[1]) < stem and not any(sign.isdigit() for sign in "".join(endings))
 
 
 def _splits_word(text: str, index: int) -> bool:

@@ -42,11 +42,14 @@ def describe(table: Table) -> str:
     return "\n".join(_table_lines(table, "records", ""))
 
 
-def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
+def describe_records(table: Table) -> str:
     starts = " or ".join(map(_elements, table.starts))
     whole = "one record for each outer record" if table.name else "one record for each page"
-    extent = _EXTENTS[table.extent].format(starts=starts) if starts or table.extent == "values" else whole
-    yield f"{indent}{title}: {extent}"
+    return _EXTENTS[table.extent].format(starts=starts) if starts or table.extent == "values" else whole
+
+
+def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
+    yield f"{indent}{title}: {describe_records(table)}"
     for column in table.columns:
         name = ".".join(column.name) + (" (mandatory)" if column.mandatory else "")
         if isinstance(column, Table):
@@ -56,9 +59,13 @@ def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
 
 
 def describe_column(column: Column, indent: str = "") -> str:
-    patterns = [describe_pattern(pattern, "every " if column.many else "") for pattern in column.patterns]
+    patterns = [describe_pattern(pattern, _which(column)) for pattern in column.patterns]
     text = f"\n{indent}      {'and' if column.many else 'or else'} ".join(patterns) or "no rule"
     return text + ("; carried down to records that have none" if column.carry else "")
+
+
+def _which(column: Column) -> str:
+    return "" if not column.many else "the first " if column.once else "every "
 
 
 def describe_pattern(pattern: Pattern, which: str = "") -> str:
@@ -72,6 +79,7 @@ def _elements(pattern: Pattern) -> str:
 
 def _condition(condition: Condition) -> str:
     words = _TESTS[condition.test].format(text=_quote(condition.text), bare=condition.text, select=condition.select)
+    words += " (with any ending)" * condition.inflected
     return f"not {words}" if condition.negated else words
 
 

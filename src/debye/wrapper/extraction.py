@@ -246,7 +246,8 @@ class Extraction:
     def _lists(self, column: Column, bounds: Bounds) -> dict[int, Any]:
         cells: dict[int, list[Any]] = {}
         for index, values in self._found(column, bounds).values():
-            cells.setdefault(index, []).extend(values)
+            if not (column.once and index in cells):
+                cells.setdefault(index, []).extend(values)
         return cells
 
     def _carried(self, column: Column, bounds: Bounds, outer: Bounds) -> dict[int, Any]:

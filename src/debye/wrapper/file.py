@@ -14,14 +14,15 @@ from debye.model.records import MAX_DEPTH, Record
 from debye.pages.html import selector_problem
 from debye.pages.text import READERS
 from debye.wrapper.columns import types_of
+from debye.wrapper.conditions import INFLECTED_TESTS
 from debye.wrapper.cuts import Pieces
-from debye.wrapper.patterns import Pattern, Table, all_patterns, walk_columns
+from debye.wrapper.patterns import Column, Pattern, Table, all_patterns, walk_columns
 from debye.wrapper.profile import Profile
 from debye.wrapper.template import Form
 from debye.wrapper.text_rules import TextRules, as_table, top_down_problem
 
 FORMAT = "debye-wrapper"
-VERSION = 1
+VERSION = 2
 _LINE_WIDTH = 110
 MOST_BYTES = 10_000_000
 _LONGEST_SELECTOR = 2_000
@@ -61,7 +62,14 @@ def _data(contents: Contents) -> dict[str, Any]:
     if contents.classic:
         del data["records"]
         data = {"classic": None} | data
-    return {"format": FORMAT, "version": VERSION, **data}
+    return {"format": FORMAT, "version": _version(contents.records), **data}
+
+
+def _version(table: Table) -> int:
+    """The oldest version that can hold the rules, so that as many releases as possible read the file."""
+    has_once = any(isinstance(column, Column) and column.once for _, column in walk_columns(table))
+    has_inflected = any(condition.inflected for pattern in all_patterns(table) for condition in pattern.where)
+    return 2 if has_once or has_inflected else 1
 
 
 def encode_for(path: FilePath, contents: Contents) -> bytes:
@@ -153,6 +161,8 @@ def _problem_with(pattern: Pattern) -> str | None:
     separators = [len(cut.separators) for cut in pattern.cut if isinstance(cut, Pieces)]
     if max(len(pattern.cut), len(pattern.where), *separators) > _MOST_STEPS:
         return f"a pattern has more than {_MOST_STEPS} cuts, conditions or separators"
+    if any(condition.inflected and condition.test not in INFLECTED_TESTS for condition in pattern.where):
+        return f'only the tests {", ".join(INFLECTED_TESTS)} can be "inflected"'
     selectors = [pattern.select, *(c.select for c in pattern.where if c.test in ("inside", "under"))]
     return next(filter(None, map(_selector_problem, selectors)), None)
 

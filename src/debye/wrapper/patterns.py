@@ -30,7 +30,8 @@ class Pattern(_Rule, frozen=True):
 class Column(_Rule, frozen=True, tag_field="type", tag="text"):
     """A record takes its value from the first pattern that finds one in it; with `many`, every value of them all.
 
-    With `carry`, a record that has no value takes the nearest one above it, or else below it.
+    With `once`, a list has the values of the record's first match only. With `carry`, a record that has no value
+    takes the nearest one above it, or else below it.
     """
 
     name: Name
@@ -38,6 +39,7 @@ class Column(_Rule, frozen=True, tag_field="type", tag="text"):
     many: bool = False
     carry: bool = False
     mandatory: bool = False
+    once: bool = False
 
 
 class Table(_Rule, frozen=True, tag_field="type", tag="table"):

@@ -33,8 +33,14 @@ _PAGES_PROFILED = 200
 class Wrapper:
     """Rules that extract records from one site's pages. Get one from a learner or from `debye.load`."""
 
-    def __init__(self, contents: file.Contents, doubts: Sequence[Doubt] = (), repairs: Sequence[Repair] = ()) -> None:
-        self._contents = contents
+    def __init__(
+        self,
+        contents: file.Contents,
+        doubts: Sequence[Doubt] = (),
+        repairs: Sequence[Repair] = (),
+        explanation: str = "",
+    ) -> None:
+        self._contents, self._explanation = contents, explanation
         self._doubts, self._repairs = tuple(doubts), tuple(repairs)
         self._extractors: dict[tuple[bool, bool, str | None], Extractor] = {}
 
@@ -47,6 +53,11 @@ class Wrapper:
     def doubts(self) -> tuple[Doubt, ...]:
         """What the learner was unsure of. Doubts are about the sample pages, and are not saved."""
         return self._doubts
+
+    @property
+    def explanation(self) -> str:
+        """Why `learn` chose each rule over its best rival. It is not saved, and is empty for other wrappers."""
+        return self._explanation
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
@@ -74,9 +85,8 @@ class Wrapper:
             base_url=old.base_url if base_url is None else base_url,
         )
         typed = map(".".join, types_of(contents.records, contents.types, contents.locale, contents.base_url))
-        return Wrapper(
-            replace(contents, types={name: contents.types[name] for name in typed}), self._doubts, self._repairs
-        )
+        contents = replace(contents, types={name: contents.types[name] for name in typed})
+        return Wrapper(contents, self._doubts, self._repairs, self._explanation)
 
     def with_profile(self, pages: Pages) -> "Wrapper":
         """A copy that takes what it extracts from these pages, up to 200, as normal for later checks."""

@@ -1,0 +1,1 @@
+"""Fitting the learner's weights on labelled sources. The command is ../fit.py."""

@@ -1,0 +1,188 @@
+"""A column to be learned, and a rule for it with what that gives."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from debye.indexing.bitsets import Segments, lowest, members, range_mask
+from debye.learning.candidates.feature import Selection
+from debye.learning.candidates.space import Values
+from debye.learning.examples.example import Name
+from debye.learning.placement.spots import PageText, Spot
+from debye.learning.ranking.evidence import Evidence
+from debye.wrapper.extraction import carried_from
+from debye.wrapper.patterns import Column
+
+Range = tuple[int, int]
+_STEPS_BEFORE_READING_ALL = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One example's word on one column: its values, none if it is absent, or nothing at all if it `is_silent`.
+
+    `claimed` are the spots of all the example's columns, and `others` their values.
+    """
+
+    record: Range
+    page: PageText
+    values: list[str]
+    spots: list[Spot]
+    claimed: frozenset[Spot] = frozenset()
+    others: frozenset[str] = frozenset()
+    is_silent: bool = False
+
+
+@dataclass(frozen=True)
+class ColumnTask:
+    """`judged` are some of the `records`, and stand for them all. `start` selects the records' first elements.
+
+    With `is_partial`, the examples' lists are known to leave items out. `refused` texts stand for no value.
+    """
+
+    name: Name
+    records: Segments
+    judged: Segments
+    outer: Segments
+    cases: Sequence[Case]
+    many: bool = False
+    carry: bool = False
+    splits: bool = True
+    is_partial: bool = False
+    start: str = ""
+    earlier: Column | None = None
+    refused: frozenset[str] = frozenset()
+
+
+class Holders(NamedTuple):
+    """The texts that other records have where an example has its value, by index in the judged ones.
+
+    With `are_whole`, the example's value is all of its text.
+    """
+
+    texts: dict[int, list[str]]
+    are_whole: bool
+
+
+class Part(NamedTuple):
+    """One pattern. `traits` has the elements that share each trait of those that the examples are read from."""
+
+    selection: Selection
+    values: Values
+    terms: tuple[Evidence, ...]
+    traits: dict[str, int]
+    holders: Holders = Holders({}, False)
+
+
+class Cell(NamedTuple):
+    at: int
+    values: list[str]
+    source: Values
+
+
+@dataclass(eq=False)
+class ColumnRule:
+    """`second` reads the same values from another place, and fills in where this rule finds none."""
+
+    task: ColumnTask
+    parts: tuple[Part, ...]
+    once: bool = False
+    second: "ColumnRule | None" = None
+
+    @property
+    def variants(self) -> list[Column]:
+        """A list takes the values of all its patterns, so its second place must be a column of its own."""
+        if not self.second:
+            return [self.column]
+        if self.task.many:
+            return [self.column, self.second.column]
+        return [replace(self.column, patterns=self.column.patterns + self.second.column.patterns)]
+
+    @cached_property
+    def column(self) -> Column:
+        task, patterns = self.task, []
+        for part in self.parts:
+            pattern = part.selection.pattern(part.values.site)
+            patterns.append(replace(pattern, read=part.values.read, cut=part.values.cuts))
+        return Column(task.name, tuple(patterns), task.many, task.carry, once=self.once)
+
+    @property
+    def takes_first(self) -> bool:
+        return self.once or not (self.task.many or self.task.carry)
+
+    def picks(self, records: Segments) -> list[int]:
+        """For each part, the elements that the records take values from."""
+        if not self.takes_first:
+            return self._every(records.inside)
+        found, free = [], records.inside
+        for part in self.parts:
+            mask, values = part.selection.mask & free, part.values
+            # A record's first match nearly always has its value, so the later ones are read only if it has none.
+            for _ in range(_STEPS_BEFORE_READING_ALL):
+                firsts = records.firsts(mask := values.without_barren(mask))
+                if values.giving(firsts) == firsts:
+                    break
+            else:
+                firsts = records.firsts(values.giving(mask))
+            found.append(firsts)
+            if part is not self.parts[-1]:
+                free &= ~records.spread(firsts)
+        return found
+
+    def _every(self, free: int) -> list[int]:
+        found = []
+        for part in self.parts:
+            found.append(part.values.giving(part.selection.mask & free))
+            free &= ~found[-1]
+        return found
+
+    def cells(self, records: Segments) -> dict[int, Cell]:
+        """By the index of each record that has a value. Of a list, `at` is where it begins."""
+        cells: dict[int, Cell] = {}
+        if self.task.carry:
+            given = ((index, self.given(record)) for index, record in enumerate(records.ranges))
+            return {index: found[0] for index, found in given if found}
+        for cell in self._in_order(self.picks(records)):
+            index = records.index(cell.at) or 0
+            cells[index] = (
+                cell if index not in cells else cells[index]._replace(values=cells[index].values + cell.values)
+            )
+        return cells
+
+    @cached_property
+    def judged_cells(self) -> dict[int, Cell]:
+        return self.cells(self.task.judged)
+
+    def _in_order(self, picks: list[int]) -> list[Cell]:
+        pairs = zip(self.parts, picks, strict=True)
+        cells = [Cell(at, part.values.at(at), part.values) for part, mask in pairs for at in members(mask)]
+        return sorted(cells, key=lambda cell: cell.at) if len(picks) > 1 else cells
+
+    @cached_property
+    def carried(self) -> list[Cell]:
+        return self._in_order(self.picks(self.task.outer))
+
+    @cached_property
+    def _carried_positions(self) -> list[int]:
+        return [cell.at for cell in self.carried]
+
+    def given(self, record: Range) -> list[Cell]:
+        """What one record gets."""
+        if self.task.carry:
+            pages, positions = self.parts[0].values.site.pages, self._carried_positions
+            first, last = (bisect_left(positions, edge) for edge in pages.around(record[0]))
+            at = carried_from(positions[first:last], record, self.task.outer.around(record[0]))
+            return [] if at is None else [self.carried[bisect_left(positions, at)]]
+        if not self.takes_first:
+            return self._in_order(self._every(range_mask(*record)))
+        for part in self.parts:
+            mask = part.values.without_barren(part.selection.mask & range_mask(*record)) >> record[0]
+            while mask:
+                if values := part.values.at(at := record[0] + lowest(mask)):
+                    return [Cell(at, values, part.values)]
+                mask &= mask - 1
+        return []

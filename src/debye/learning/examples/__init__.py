@@ -1,0 +1,1 @@
+"""What the user said: examples, rejections and counts, in the pages' own spelling."""

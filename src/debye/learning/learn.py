@@ -1,0 +1,74 @@
+"""Learning a wrapper from example records."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from debye.formats.files import FilePath
+from debye.learning.choosing import learn_tree_rules
+from debye.learning.examples.lessons import Lessons, Pointed, gather, on_top_of
+from debye.learning.examples.respelling import Speller, respell
+from debye.learning.examples.sampling import sample
+from debye.model.column_types import check_types
+from debye.model.errors import ExampleError
+from debye.pages.document import Document
+from debye.pages.locations import Pages
+from debye.pages.reading import read_pages
+from debye.wrapper.extractor import Extractor
+from debye.wrapper.patterns import walk_columns
+from debye.wrapper.profiling import with_profile
+from debye.wrapper.wrapper import Wrapper, contents_of, load
+
+Records = Mapping[str, object] | Sequence[Mapping[str, object]] | FilePath
+Learner = Callable[[list[Document], Lessons], Wrapper]
+
+
+def learn(
+    pages: Pages,
+    examples: Records = (),
+    *,
+    reject: Records = (),
+    mandatory: str | Iterable[str] = (),
+    count: int | None = None,
+    base: Wrapper | FilePath | None = None,
+    types: Mapping[str, str] | None = None,
+    locale: str | None = None,
+    base_url: str | None = None,
+    learner: Learner = learn_tree_rules,
+    pointed: Pointed | None = None,
+) -> Wrapper:
+    """`debye.learn`, with the `learner` that finds the rules in place of its method's name.
+
+    `pointed` says which occurrence of a value is meant, as the studio knows from a click.
+    """
+    lessons = replace(gather(examples, reject, mandatory, count), pointed=pointed or {})
+    earlier = contents_of(base if isinstance(base, Wrapper) else load(base)) if base else None
+    if not lessons.examples and not (earlier and earlier.examples):
+        raise ExampleError('There is no example with a value. Give at least one record, such as {"title": "Dune"}.')
+    locale = (earlier.locale if earlier else "") if locale is None else locale
+    base_url = (earlier.base_url if earlier else "") if base_url is None else base_url
+    check_types({}, locale, base_url, ())
+    shown = [*(earlier.examples if earlier else ()), *lessons.examples, *lessons.rejected]
+    spellers = sample((Speller(Document(page), locale, base_url) for page in read_pages(pages)), shown)
+    lessons, links = _as_spelled(lessons, spellers)
+    documents = [speller.document for speller in spellers]
+    if earlier:
+        extractor = Extractor(earlier)
+        extracted = [record for document in documents for record in extractor.texts(document.page).records]
+        lessons = on_top_of(earlier, lessons, extracted)
+        if not lessons.examples:
+            raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
+    wrapper = learner(documents, lessons)
+    columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
+    kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})
+    kept = {name: spelled for name, spelled in kept.items() if name in columns}
+    profiled = with_profile(contents_of(wrapper), (document.page for document in documents))
+    wrapper = Wrapper(profiled, wrapper.doubts, explanation=wrapper.explanation)
+    return wrapper.with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
+
+
+def _as_spelled(lessons: Lessons, spellers: Sequence[Speller]) -> tuple[Lessons, list[str]]:
+    """The lessons in the pages' own spelling, and the columns whose links were given as absolute."""
+    examples = [respell(record, spellers) for record in lessons.examples]
+    rejected = [respell(record, spellers).record for record in lessons.rejected]
+    links = sorted({column for example in examples for column in example.links})
+    return replace(lessons, examples=[example.record for example in examples], rejected=rejected), links

@@ -1,0 +1,1 @@
+"""Where the examples are on the pages."""

@@ -1,0 +1,67 @@
+"""Which of a table's records the user's rejections mean."""
+
+from typing import NamedTuple
+
+from debye.indexing.bitsets import Segments, members, range_mask, to_mask, union
+from debye.indexing.folding import same
+from debye.indexing.site import Site
+from debye.learning.candidates.column_rule import ColumnRule
+from debye.learning.candidates.table_rule import Columns, Rejection, TableTask
+from debye.learning.examples.example import Name
+
+
+class _Match(NamedTuple):
+    """Where a rejected record may be, and for each of its columns the elements that give its value."""
+
+    rejection: Rejection
+    area: int
+    giving: dict[ColumnRule, int]
+
+
+class Rejections:
+    def __init__(self, site: Site, task: TableTask, columns: Columns) -> None:
+        self._site, self._task = site, task
+        self._rules = {name: chosen.rule for name, chosen in columns.texts.items()}
+        self._matches = list(map(self._match, task.rejections))
+
+    def _match(self, rejection: Rejection) -> _Match:
+        area, giving = rejection.area & self._task.outer.inside, {}
+        for name, (value, *_) in rejection.example.values.items():
+            if (rule := self._rules.get(name)) is None:
+                area = 0
+            elif not rule.task.carry:
+                giving[rule] = _giving(rule, value, area)
+            elif len(rule.carried) > len(self._site.pages):
+                ends = [*(cell.at for cell in rule.carried[1:]), len(self._site.elements)]
+                pairs = zip(rule.carried, ends, strict=True)
+                area &= union(range_mask(cell.at, end) for cell, end in pairs if same(cell.values[0], value))
+        return _Match(rejection, area, giving)
+
+    def meant(self, records: Segments) -> int:
+        """A set of records. An exact match hides partial ones."""
+        meant = 0
+        for match in (match for match in self._matches if not match.rejection.example.tables):
+            if found := _having(records, match):
+                others = (rule for rule in self._rules.values() if rule not in match.giving and not rule.task.carry)
+                meant |= found & ~union(records.holding(union(rule.picks(records))) for rule in others) or found
+        return meant
+
+    def inner(self, name: Name, records: Segments) -> list[Rejection]:
+        """Those of an inner table's records, each within its outer record."""
+        return [
+            Rejection(row, records.spread(_having(records, match)) or match.rejection.area)
+            for match in self._matches
+            for row in match.rejection.example.tables.get(name, ())
+        ]
+
+
+def _having(records: Segments, match: _Match) -> int:
+    found = records.holding(match.area)
+    for rule, giving in match.giving.items():
+        found = found and found & records.holding(giving & union(rule.picks(records)))
+    return found
+
+
+def _giving(rule: ColumnRule, value: str, area: int) -> int:
+    found = ((part.values, at) for part in rule.parts for at in members(part.selection.mask & area))
+    return to_mask([at for values, at in found if any(same(value, own) for own in values.at(at))])
