@@ -63,15 +63,15 @@ def search(space: Space, tasks: Sequence[TableTask]) -> Outcome:
     filled: list[tuple[Draft, Columns, TableJudge]] = []
     guesses = _guesses(space, tasks)
     searched: dict[StartSearch, list[Option]] = {}
-    for _ in range(_FURTHER_TRIES):
+    # An inner table is searched for each draft of its outer one, so its tries would multiply.
+    tries = max(1, _FURTHER_TRIES - len(tasks[0].name))
+    for _ in range(tries):
         drafts = _drafts(space, guesses)
         for guess, draft in drafts:
             own = next((own for own in filled if own[0].is_like(draft) and _suit(own[1], draft)), None)
             is_settled = any(not option.misses for option in outcome.tables)
             is_behind = draft.option.misses or draft.option.score < drafts[0][1].option.score - breadth.table_margin
-            if (is_settled and is_behind) or (
-                not own and len(filled) >= breadth.tables + _FURTHER_TRIES * (not is_settled)
-            ):
+            if (is_settled and is_behind) or (not own and len(filled) >= breadth.tables + tries * (not is_settled)):
                 continue
             if not own:
                 filled.append(own := (draft, *_fill(space, draft)))

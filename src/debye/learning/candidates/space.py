@@ -1,6 +1,7 @@
 """What one search has worked out about the sample pages, so that no framing works it out again."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 from debye.indexing.bitsets import members, to_mask
 from debye.indexing.site import Site
@@ -12,7 +13,7 @@ from debye.learning.candidates.readings import Reading, readings
 from debye.learning.placement.placed import Placed
 from debye.learning.placement.spots import PageText, Spot
 from debye.learning.ranking.evidence import Setting, Weights
-from debye.wrapper.cuts import Cut, Span, cut_spans, pad
+from debye.wrapper.cuts import Cut, Span, cut_spans, first_values, pad
 
 
 class Values:
@@ -37,7 +38,9 @@ class Values:
         if unknown := mask & ~self._known:
             self.site.check_time()
             self._known |= unknown
-            self._giving |= to_mask([at for at in members(unknown) if self.at(at)])
+            positions = members(unknown)
+            firsts = first_values(self.cuts, [self.site.text(at, self.read) for at in positions])
+            self._giving |= to_mask(list(compress(positions, firsts)))
         return mask & self._giving
 
     def without_barren(self, mask: int) -> int:

@@ -276,8 +276,8 @@ class CellJudge:
         evidence["list: repeats an item"] = 1 - len(set(in_records)) / max(1, len(in_records))
         holders = Counter(value for _, value in set(in_records))
         shown_values = {value for case, _ in cases for value in case.values}
-        constant = (count == len(scope) > 1 for value, count in holders.items() if value not in shown_values)
-        evidence["list: has an item that every record has"] = any(constant)
+        constant = {value for value, count in holders.items() if count == len(scope) > 1}
+        evidence["list: has an item that every record has"] = bool(constant - shown_values) or constant == set(holders)
         evidence["list: of the first match only"] = rule.once
         return evidence
 

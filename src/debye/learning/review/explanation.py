@@ -62,9 +62,11 @@ def _choice(
         yield f"  rival:  {spell(rival.rule)}" + "; the same on these pages" * is_same
         if rival.misses > chosen.misses:
             yield "  the rival misses an example, or gives a rejected record"
-        else:
+        elif reasons := _reasons(chosen, rival):
             yield f"  ahead by {chosen.score - rival.score:.2f}:"
-            yield from (f"    {amount:+6.2f}  {name}" for name, amount in _reasons(chosen, rival))
+            yield from (f"    {amount:+6.2f}  {name}" for name, amount in reasons)
+        else:
+            yield "  no evidence tells them apart"
 
 
 def _reasons(chosen: Candidate[Rule], rival: Candidate[Rule]) -> list[tuple[str, float]]:
