@@ -114,7 +114,8 @@ class Kinship:
             return Kin(self._having(key) | close, self._having(key))
         if first := next((trait for form in _FIGURES if (trait := ("opening", (0, form))) in traits), None):
             # Lines that open with a figure are the rows of one list, for as long as one follows another.
-            runs = self._runs(rows := self._having(first))
+            margin = self._having(("margin", site.elements[at].attr("indent") == "0"))
+            runs = self._runs(rows := self._having(first) & margin)
             close |= runs.spread(runs.holding(close)) & rows
         return Kin(loose | close, close)
 
