@@ -34,6 +34,7 @@ WIDE = Breadth(
     features_a_set=3,
     rules_an_output=10,
     rivals=30,
+    effort=30_000,
 )
 _TABLES_OF_A_FRAMING = 14
 _RULES_OF_A_SET = 2

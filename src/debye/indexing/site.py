@@ -69,6 +69,7 @@ class Site:
             if (parent := self.parents[at]) >= 0 and self.ends[at] > self.ends[parent]:
                 self.ends[parent] = self.ends[at]
         self._selected: dict[str, int] = {}
+        self._outermost: dict[str, Segments] = {}
         self._meeting: dict[tuple[str, Condition, str], int] = {}
         self._groups: dict[tuple[str, Hashable], Groups] = {}
         self._texts: dict[tuple[int, str], str] = {}
@@ -203,11 +204,16 @@ class Site:
 
     def within(self, selector: str) -> int:
         """The matches, and everything in them."""
-        outermost, end = [], 0
-        for at in members(self.select(selector)):
-            if at >= end:
-                outermost.append((at, end := self.ends[at]))
-        return Segments(outermost).inside
+        return self.outermost(selector).inside
+
+    def outermost(self, selector: str) -> Segments:
+        if selector not in self._outermost:
+            ranges, end = [], 0
+            for at in members(self.select(selector)):
+                if at >= end:
+                    ranges.append((at, end := self.ends[at]))
+            self._outermost[selector] = Segments(ranges)
+        return self._outermost[selector]
 
     @cached_property
     def hidden(self) -> int:

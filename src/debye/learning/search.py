@@ -73,6 +73,8 @@ def search(space: Space, tasks: Sequence[TableTask]) -> Outcome:
             is_behind = draft.option.misses or draft.option.score < drafts[0][1].option.score - breadth.table_margin
             if (is_settled and is_behind) or (not own and len(filled) >= breadth.tables + tries * (not is_settled)):
                 continue
+            if outcome.tables and space.effort > breadth.effort:
+                break
             if not own:
                 filled.append(own := (draft, *_fill(space, draft)))
             if own[0] is draft or (draft.search not in searched and not is_behind):
@@ -80,7 +82,7 @@ def search(space: Space, tasks: Sequence[TableTask]) -> Outcome:
                 outcome.tables.extend(searched[draft.search])
                 outcome.drafts.append((guess, searched[draft.search]))
             outcome.drafts.append((draft.option, searched.get(draft.search, [])))
-        if any(not option.misses for option in outcome.tables):
+        if any(not option.misses or space.effort > breadth.effort for option in outcome.tables):
             break
     outcome.tables.sort(key=lambda option: option.rank)
     return outcome

@@ -39,7 +39,7 @@ def header_columns(lines: list[str], number: int, current: list[Span]) -> list[S
         return _named(heads, dashes)
     if current and (not underline or dashes[1:]) and (lines[number - 1].strip() or is_row(current, words)):
         return []
-    if not underline and any(kind(line[word.start : word.end]) == "number" for word in words):
+    if "  " not in line.strip() or (not underline and any(kind(line[a:b]) == "number" for a, b, _ in words)):
         return []
     body = (row for row in below if not RULE.fullmatch(row))
     rows = [words_of(row) for row in takewhile(str.strip, islice(body, _ROWS_CONSULTED))]
@@ -49,7 +49,7 @@ def header_columns(lines: list[str], number: int, current: list[Span]) -> list[S
             columns.append(word)
         else:
             columns[-1] = columns[-1]._replace(end=word.end)
-    is_table = rows and len(columns) > 1 and "  " in line.strip() and (underline or _lines_up_with(columns, rows))
+    is_table = rows and len(columns) > 1 and (underline or _lines_up_with(columns, rows))
     return _named(heads, columns) if is_table else []
 
 

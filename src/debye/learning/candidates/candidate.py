@@ -58,6 +58,7 @@ class Breadth(NamedTuple):
     """How many partial candidates go on at each step, and how far behind the best they may be.
 
     A candidate is not tried at all if, even with no fault in what it gives, it would be more than `slack` behind.
+    Once so many columns' rules as `effort` have been judged, a search that has a table looks for no other.
     """
 
     placements: int = 3
@@ -74,3 +75,4 @@ class Breadth(NamedTuple):
     features_a_set: int = 1
     rules_an_output: int = 2
     rivals: int = 8
+    effort: int = 8_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.indexing.bitsets import Segments, lowest, members, range_mask
+from debye.indexing.bitsets import Segments, lowest, members, range_mask, union
 from debye.learning.candidates.feature import Selection
 from debye.learning.candidates.space import Values
 from debye.learning.examples.example import Name
@@ -61,11 +61,13 @@ class ColumnTask:
 class Holders(NamedTuple):
     """The texts that other records have where an example has its value, by index in the judged ones.
 
-    With `are_whole`, the example's value is all of its text.
+    With `are_whole`, the example's value is all of its text. `places` are the widest elements that may be the
+    column's alone, such as its table cells, if they have any text.
     """
 
     texts: dict[int, list[str]]
     are_whole: bool
+    places: int = 0
 
 
 class Part(NamedTuple):
@@ -163,20 +165,25 @@ class ColumnRule:
         return sorted(cells, key=lambda cell: cell.at) if len(picks) > 1 else cells
 
     @cached_property
-    def carried(self) -> list[Cell]:
-        return self._in_order(self.picks(self.task.outer))
+    def _carried(self) -> list[int]:
+        return self.picks(self.task.outer)
 
     @cached_property
-    def _carried_positions(self) -> list[int]:
-        return [cell.at for cell in self.carried]
+    def carried(self) -> list[int]:
+        """The elements whose values are there to be carried, in order."""
+        return members(union(self._carried))
+
+    def carried_cell(self, at: int) -> Cell:
+        values = next(part.values for part, mask in zip(self.parts, self._carried, strict=True) if mask >> at & 1)
+        return Cell(at, values.at(at), values)
 
     def given(self, record: Range) -> list[Cell]:
         """What one record gets."""
         if self.task.carry:
-            pages, positions = self.parts[0].values.site.pages, self._carried_positions
+            pages, positions = self.parts[0].values.site.pages, self.carried
             first, last = (bisect_left(positions, edge) for edge in pages.around(record[0]))
             at = carried_from(positions[first:last], record, self.task.outer.around(record[0]))
-            return [] if at is None else [self.carried[bisect_left(positions, at)]]
+            return [] if at is None else [self.carried_cell(at)]
         if not self.takes_first:
             return self._in_order(self._every(range_mask(*record)))
         for part in self.parts:

@@ -187,6 +187,7 @@ class _Growth:
         return ColumnRule(self._task, (*self._parts, part))
 
     def _verdict(self, rule: ColumnRule) -> Verdict:
+        self._space.effort += 1
         return self._search.judge(rule, self._seed.case, self._seed.reading.anchor)
 
     def _judged(self, selection: Selection, program: Program, reading: Reading | None = None) -> Option:

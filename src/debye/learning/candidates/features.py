@@ -1,10 +1,11 @@
 """All the features of an element, of HTML, plain text and JSON alike, each worked out once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from debye.indexing.bitsets import union
 from debye.indexing.css import Step
-from debye.indexing.site import STRIKING, Site
+from debye.indexing.site import HIDING, STRIKING, Site
 from debye.learning.candidates.feature import Feature
 from debye.learning.candidates.json_features import json_features
 from debye.learning.candidates.markup import Markup, line_tests
@@ -13,7 +14,9 @@ from debye.pages.shapes import TOKEN
 from debye.wrapper.conditions import label
 
 # Anything else that is no record could stand at any rank, and be built in any way.
-_NEVER_NEGATED = frozenset({"rank", "rank of its tag", "rank from the end", "route", "path", "has no element"})
+_NEVER_NEGATED = frozenset(
+    {"rank", "rank of its tag", "rank from the end", "route", "path", "has no element", "not hidden", "not struck out"}
+)
 
 
 class Features:
@@ -54,12 +57,18 @@ class Features:
                 found += [*markup.ranks(), *markup.neighbours(), *self.wording(at, read).labels(floor, of_record)]
             # That a record has another beside it says only that it is not the first, or not the last.
             found = [feature for feature in found if not (of_record and "twin" in feature.kind)]
-            if site.struck & (family := site.select(site.sort(at))) and not site.struck >> at & 1:
-                ways = ", ".join(f"{way}, {way} *" for way in STRIKING if site.select(way))
-                test = Step(0, test=f":not({ways})")
-                found.append(Feature("not struck out", family & ~site.struck, (test,)))
+            found += [*self._outside(at, "not struck out", STRIKING), *self._outside(at, "not hidden", HIDING)]
             self._known[at, read, floor, of_record] = [feature for feature in found if feature.mask >> at & 1]
         return self._known[at, read, floor, of_record]
+
+    def _outside(self, at: int, kind: str, ways: Iterable[str]) -> Iterator[Feature]:
+        """That the element is not marked in any of the ways in which some of its sort are."""
+        site = self.site
+        family = site.select(site.sort(at))
+        marked = {way: own for way in ways if (own := site.within(way) & family) and not own >> at & 1}
+        if marked:
+            test = ", ".join(f"{way}, {way} *" for way in marked)
+            yield Feature(kind, family & ~union(marked.values()), (Step(0, test=f":not({test})"),))
 
     def in_record(self, at: int, start: int, selector: str) -> list[Feature]:
         """Where the element stands in a record, whose start matches the selector."""
@@ -70,7 +79,7 @@ class Features:
     ) -> list[Feature]:
         """Features that an unwanted element lacks. `texts` are what it gives."""
         site, markup, wording = self.site, Markup(self.site, at, floor), self.wording(at, read)
-        own = [*self.of(at, read, floor, of_record), *markup.dividers_before(), *markup.hidden_ancestors()]
+        own = [*self.of(at, read, floor, of_record), *markup.dividers_before()]
         # Words beside an element are a neighbour's data, unless they are a label or stand over several.
         own = [
             one

@@ -8,12 +8,13 @@ from typing import NamedTuple
 from debye.indexing import css
 from debye.indexing.classes import class_kind, compound_of, stem
 from debye.indexing.css import Step
-from debye.indexing.site import HIDING, Site
+from debye.indexing.site import Site
 from debye.learning.candidates.feature import Feature
 
 _LEVELS = 4
 _RANKED_LEVELS = 6
 _ANCESTORS = 25
+_LONG_PATH = 8
 _LONGEST_VALUE = 60
 _MEANINGFUL = frozenset("itemprop itemtype property name header type".split())  # noqa: SIM905
 _HOOKS = re.compile(r"role|rel|summary|for|data-(test|qa|cy|component|stat|field|label|th|title|col|k).*")
@@ -83,7 +84,8 @@ class Markup:
         steps = [Step(level, css.name(site.tags[at])) for level, at in enumerate(line)]
         for length in sorted({min(length, len(line)) for length in (2, 3, 5, 8, 40)} - {1}):
             mask = site.select(css.chain(Step(0, self._sort), *steps[1:length]))
-            yield Feature("path", mask, tuple(steps[1:length]), qualities={"rule: steps of path (log)": log2(length)})
+            qualities = {"rule: steps of path (log)": log2(length), "rule: a very long path": length > _LONG_PATH}
+            yield Feature("path", mask, tuple(steps[1:length]), qualities=qualities)
 
     def ancestors(self) -> Iterator[Feature]:
         site, seen = self._site, set[str]()
@@ -166,12 +168,6 @@ class Markup:
             own = {form for _, form in _forms(site, at)}
             for form in [form for form in forms if form not in own and "[first=" not in form][:3]:
                 yield self.feature(Test("in a later section", f":is({form} ~ *)", form), level)
-
-    def hidden_ancestors(self) -> Iterator[Feature]:
-        for at in self._line[1:]:
-            for selector in HIDING if self._site.hidden >> at & 1 else ():
-                if self._site.elements[at].matches(selector):
-                    yield Feature("hidden", self._site.select(f"{selector} {self._sort}"), ancestor=selector)
 
 
 def _forms(site: Site, at: int) -> list[tuple[str, str]]:

@@ -13,6 +13,7 @@ from debye.pages.text import BLOCKS, OUTSIDE_READERS, READERS
 from debye.wrapper.cuts import Span, pad
 
 _ANCESTORS_TRIED = 2
+_HOLDERS = ("td", "th", "li", "dd")
 _TAG_KINDS = {
     **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "a heading"),
     **dict.fromkeys(("div", "span", "font"), "a plain box"),
@@ -91,6 +92,7 @@ def _reading(page: PageText, spot: Spot, anchor: int, read: str, level: int) -> 
         and (read in ("first line", "own text") or site.tags[anchor] == "br")
         and "\n" in lines,
         "read: more than the value's element": bool(level) and text != site.text(spot.element),
+        "read: a cell or item with only the value": bool(level) and not left_over and site.tags[anchor] in _HOLDERS,
         "read: part of a cell": site.tags[anchor] == "cell" and bool(left_over),
         "read: a cell with a header": site.tags[anchor] == "cell" and bool(site.names[anchor]),
         # Outside a table, plain text falls into cells by the accidents of its spacing.

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
-from debye.indexing.bitsets import lowest, members, to_mask, union
+from debye.indexing.bitsets import lowest, members, range_mask, to_mask, union
 from debye.indexing.folding import canonical, fold, unfold
 from debye.learning.candidates.column_rule import Case, ColumnTask, Holders
 from debye.learning.candidates.cuts import NOTHING, Cutter, Program
@@ -16,6 +16,7 @@ from debye.learning.placement.placed import order_of
 from debye.learning.placement.spots import Spot
 from debye.learning.ranking.evidence import Evidence, Scale
 from debye.pages.forms import form
+from debye.pages.shapes import kind
 from debye.wrapper.cuts import Span
 
 _SPOTS_TRIED = 24
@@ -23,6 +24,7 @@ _OTHER_ITEMS = 4
 _TWINS_READ = 400
 _HEADINGS = ("heading", "opening words")
 _ROUTE_LEVELS = 4
+_LARGEST_PLACE = 8
 
 
 class Seed(NamedTuple):
@@ -131,6 +133,8 @@ class Seeds:
             "rank": site.ranks.__getitem__,
             "route": lambda at: tuple(site.type_ranks[site.above(at, level)] for level in range(levels)),
         }
+        if site.struck >> seed.reading.anchor & 1:
+            facts["striking"] = lambda at: site.struck >> at & 1
         models = [seed, *fellows]
         anchors = [model.reading.anchor for model in models]
         traits = {
@@ -182,7 +186,21 @@ class Seeds:
         shown = texts.get(task.judged.index(at) or 0, [])
         is_whole = canonical(site.sketch(at, read)) in own
         # Among several such elements, nothing says which one holds a single value.
-        return Holders(texts if task.many or len(shown) == 1 else {}, is_whole)
+        return Holders(
+            texts if task.many or len(shown) == 1 else {}, is_whole, 0 if read != "text" else self._places(seed)
+        )
+
+    def _places(self, seed: Seed) -> int:
+        site, case, place = self._site, seed.case, seed.spot.element
+        others = to_mask([spot.element for spot in case.claimed if spot not in case.spots and not spot.read])
+        for at in site.lineage(place)[1 : _ROUTE_LEVELS + 1]:
+            if at <= case.record[0] or others & range_mask(at, site.ends[at]) or site.size(at) > _LARGEST_PLACE:
+                break
+            place = at
+        kin = self._space.kinship.of(place, case.others).close & self._task.judged.inside
+        if others >> place & 1 or (kin & range_mask(*case.record)).bit_count() > 1:
+            return 0
+        return to_mask([at for at in members(kin)[:_TWINS_READ] if kind(site.sketch(at)) != "signs"])
 
     def programs(self, seed: Seed, fellows: Sequence[Seed], others: Sequence[str]) -> list[Program]:
         """Those that give the seed's value, and as many of its fellows' as can be. `others` are texts like its own."""

@@ -54,6 +54,7 @@ class Space:
     def __init__(self, site: Site, shown: Iterable[str], weights: Weights, breadth: Breadth) -> None:
         self.site, self.weights, self.breadth = site, weights, breadth
         self.features, self.kinship = Features(site, shown), Kinship(site)
+        self.effort = 0  # counted, not timed, so that the result is the same on any machine
         self.programs: dict[object, list[Program]] = {}
         self._values: dict[tuple[str, tuple[Cut, ...], bool], Values] = {}
         self._kin: dict[tuple[Placed, Spot], Kin] = {}

@@ -21,9 +21,7 @@ from debye.wrapper.patterns import Pattern
 
 Option = Candidate[TableRule]
 # What sets a whole section of a page apart, so that a rejection in it may mean all of it.
-_SECTION_MARKS = frozenset(
-    f"not {kind}" for kind in ("class", "id", "hidden", "hook attribute", "heading", "in a later section")
-)
+_SECTION_MARKS = frozenset(f"not {kind}" for kind in ("class", "id", "hook attribute", "heading", "in a later section"))
 _RANKS = frozenset(f"not {kind}" for kind in ("first child", "last child", "first of its tag", "rank of a cell"))
 _MOST_SECTIONS = 2
 
@@ -57,8 +55,7 @@ class StartSearch:
         start = self.framing.start
         if start == NO_START:
             return self.option(())
-        shown = [value for placed in self.task.examples for _, value in placed.example.leaves()]
-        kin = self._space.kinship.of(start, shown)
+        kin = self._space.kinship.of(start, self.task.shown)
         # An inner record may look like its outer one, as a reply does.
         outers = self.task.outer.start_mask * (not self.task.outer.start_mask >> start & 1)
         return max(
@@ -149,8 +146,8 @@ class StartSearch:
             # A group's name may stand in its first row only.
             features.append(self._space.features.wording(start, "text").kind())
         if site.tags[start] == "line":
-            shown = sorted({value for placed in self.task.examples for _, value in placed.example.leaves()})
-            features += self._space.features.wording(start, "text").contents(None, spans_of(site.text(start), shown))
+            spans = spans_of(site.text(start), self.task.shown)
+            features += self._space.features.wording(start, "text").contents(None, spans)
         selector = Selector(start, features, self._against, (), self.scale, self._space.breadth)
         base = base or Selection(Pattern(sort := site.sort(start)), (), site.select(sort))
         found = selector.search(
@@ -172,11 +169,16 @@ class StartSearch:
     def _against(self, at: int) -> list[Feature]:
         rejected = [text for one in self.task.rejections for _, text in one.example.leaves()]
         own = [text for text in rejected if text in self._site.sketch(at)]
-        found = self._space.features.against(at, "text", self._floor(at), [max(own, key=len)] if own else (), True)
+        quoted = [max(own, key=len)] if own else self._label_of(at)
+        found = self._space.features.against(at, "text", self._floor(at), quoted, True)
         if own and at not in self._suspects:
             for feature in found:
                 feature.qualities["rule: rank of an ordinary record"] = feature.kind in _RANKS
         return found
+
+    def _label_of(self, at: int) -> list[str]:
+        """The first word of a record that holds an outer column's value is likely that column's label."""
+        return self._site.sketch(at).split()[:1] if self.task.foreign & range_mask(at, self._site.ends[at]) else []
 
     def _records_of(self, mask: int) -> tuple[Segments, int]:
         if mask not in self._bounds:

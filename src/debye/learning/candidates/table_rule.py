@@ -51,6 +51,11 @@ class TableTask:
     opening: tuple[Selection, ...] = ()
     placement: Evidence = field(default_factory=dict)
 
+    @cached_property
+    def shown(self) -> list[str]:
+        """The examples' values."""
+        return sorted({value for placed in self.examples for _, value in placed.example.leaves()})
+
 
 @dataclass
 class Columns:

@@ -257,4 +257,6 @@ def _edge(text: str, offset: int, is_start: bool) -> list[str]:
     around = text[max(0, index - 2) : index + 1] if is_start else text[index - 1 : index + 2]
     if len(around) == 3 and around[1] in ".,:" and around[::2].isdecimal():
         return ["spot: edge inside a number"]
+    if len(around) == 3 and around[1] in "_-" and around[::2].isalpha():
+        return ["spot: edge inside a compound"]
     return ["spot: edge between letter and digit" if pair.isalnum() and pair.isascii() else "spot: edge at a sign"]

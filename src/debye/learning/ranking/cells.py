@@ -1,5 +1,6 @@
 """Evidence from what a column's rule gives: in the examples' records, and in the others."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -21,6 +22,8 @@ from debye.wrapper.cuts import Span, pad
 _VALUES_JUDGED = 48
 _MATCHES_READ = 300
 _TIMES_AS_MANY = 4
+_MOSTLY = 0.6
+_FIGURE = re.compile(r"[0-9]{1,6}")
 # For each element and reading, the stretches of its text that columns have.
 Claims = Mapping[tuple[int, str], Sequence[tuple[Span, Name]]]
 
@@ -141,7 +144,10 @@ class CellJudge:
         evidence |= self.resemblance.evidence(values[:: 1 + len(values) // _VALUES_JUDGED])
         if len(values) > 1:
             repeats = (len(values) - len(set(values))) / (len(values) - 1)
-            evidence |= {"values: repeated": repeats, "values: all the same": repeats == 1}
+            is_pinned = repeats == 1 and any(part.values.cuts for part in rule.parts)
+            evidence |= {"values: repeated": repeats, "values: all the same, as they are cut": is_pinned}
+            evidence |= faults("values: all the same", len(values) * (repeats == 1), len(values))
+            evidence["values: number the records"] = not task.many and self._count_up(found)
         if any(part.values.cuts for part in rule.parts):
             shown = [self._leftover(cell.source, cell.at) for case, cells in given if case.values for cell in cells[:8]]
             evidence |= leftover_evidence(
@@ -150,12 +156,16 @@ class CellJudge:
         for name, mask in (("hidden", site.hidden), ("struck out", site.struck), ("in a menu", site.furniture)):
             evidence[f"cells: {name}"] = (picked & mask).bit_count() / max(1, count)
         if site.struck & scope.inside:
-            around = (at for _, at in found if site.struck >> at & ((1 << site.size(at)) - 1))
+            upright = (at for _, at in found if not site.struck >> at & 1)
+            around = (at for at in upright if site.struck >> at & ((1 << site.size(at)) - 1))
             evidence |= faults("cells: with something struck out", sum(1 for _ in around), count)
         refused = [at for source, at in found if not task.refused.isdisjoint(source.at(at))] if task.refused else []
         evidence |= faults("values: a placeholder", len(refused), count)
         evidence |= self._of_traits(rule, picked) | self._of_examples(given) | self._changes(rule)
-        evidence |= self._of_holders(rule.parts[0].holders, found)
+        evidence |= self._of_holders(holders := rule.parts[0].holders, found)
+        if holders.places:
+            unread = scope.holding(holders.places) & ~scope.holding(picked)
+            evidence |= faults(f"{self._empty}, though its place has text", unread.bit_count(), records)
         suspects = refused[:1]
         if task.carry or task.is_partial:
             kin = union(part.traits.get("kin", 0) for part in rule.parts) & scope.inside
@@ -166,6 +176,12 @@ class CellJudge:
             evidence |= self._of_lists(rule, found, given)
             suspects += [] if task.is_partial else self._unshown(given)[:1]
         return evidence, tuple(suspects)
+
+    def _count_up(self, found: list[tuple[Values, int]]) -> bool:
+        """Whether the values rise by one from each record to the next, as ranks do."""
+        figures = ((source.at(at)[0].rstrip("."), at) for source, at in found)
+        leads = [int(own) - (self._task.records.index(at) or 0) for own, at in figures if _FIGURE.fullmatch(own)]
+        return len(found) > 3 and sum(a == b for a, b in pairwise(leads)) > _MOSTLY * len(found)
 
     def _leftover(self, source: Values, at: int) -> Leftover:
         if (source, at) not in self._leftovers:
@@ -292,7 +308,7 @@ class CellJudge:
         task = self._task
         taken = [cells for record in task.judged.ranges[::3] if (cells := rule.given(record))]
         edges = task.records.start_mask | task.outer.start_mask
-        positions = [cell.at for cell in rule.carried]
+        positions = rule.carried
         idle = sum(
             not edges >> at + 1 & ((1 << later - at) - 1) and task.records.index(at) is None
             for at, later in pairwise(positions[:_MATCHES_READ])

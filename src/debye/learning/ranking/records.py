@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from debye.indexing.bitsets import Segments, at_least, lowest, members, range_mask, to_mask, union
 from debye.indexing.folding import fold
-from debye.indexing.site import Site
+from debye.indexing.site import HIDING, Site
 from debye.learning.candidates.framings import NO_START, Framing, hull_of
 from debye.learning.candidates.space import Space
 from debye.learning.candidates.table_rule import TableTask, records_from
@@ -60,6 +60,7 @@ class RecordJudge:
         dividers = space.site.select("blank, rule, hr") if framing.start != NO_START else 0
         self._dividers = dividers * (not any(dividers & range_mask(hull.first, hull.last) for hull in self.hulls))
         self.are_rows = framing.start != NO_START and space.site.tags[self.hulls[0].root] in ("tr", "line")
+        self._panes = self._hidden_panes()
         self._twins = self._twins_of_start()
         self.of_framing = self._of_framing()
         self.most_starts = _TIMES_AS_MANY * (max(one.loose.bit_count() for one in self.sketches) + len(task.outer))
@@ -98,13 +99,19 @@ class RecordJudge:
             is_required = all(name in placed.example.names for placed in examples)
             yield Sketch(loose & inside, close & inside, 0 if is_list else expected, loosely, is_required)
 
+    def _hidden_panes(self) -> int:
+        """What lies in hidden elements with several records each, such as tabs, if the examples are in view."""
+        hidden, kin = self._site.outermost(", ".join(HIDING)), self.sketches[0].close
+        if not self.sketches[0].expected or any(hidden.inside >> hull.first & 1 for hull in self.hulls):
+            return 0
+        return hidden.spread(hidden.holding(kin & ~hidden.firsts(kin)))
+
     def _twins_of_start(self) -> int:
         """The elements that look like the example's start, and hold something like its values."""
         site, start = self._site, self._framing.start
         if start == NO_START or self._framing.extent != "element":
             return 0
-        values = [value for placed in self._task.examples for _, value in placed.example.leaves()]
-        twins = self.bounded(self._space.kinship.of(start, values).close & site.select(site.sort(start)))
+        twins = self.bounded(self._space.kinship.of(start, self._task.shown).close & site.select(site.sort(start)))
         return twins.firsts(twins.spread(twins.holding(union(sketch.close for sketch in self.sketches))))
 
     def _of_framing(self) -> dict[str, float]:
@@ -150,6 +157,7 @@ class RecordJudge:
             evidence |= {
                 "carried: any": 1.0,
                 "carried: share of the columns": len(carried) / columns,
+                "carried: most of the columns": 2 * len(carried) > columns,
                 "carried: into one column": own == 1,
                 "carried: from below": any(spot.anchor >= below for spot in spots[: len(carried)]),
                 "carried: from below, though it recurs": any(
@@ -228,7 +236,7 @@ class RecordJudge:
             for s, mask in zip(sketches, loose, strict=True)
             if s.expected
         ]
-        outside = ~records.inside & ~excused & ~task.foreign
+        outside = ~records.inside & ~excused & ~task.foreign & ~self._panes
         left = [((s.close & outside).bit_count(), max(1, s.close.bit_count()), s.expected) for s in sketches]
         shares = [out / among for out, among, _ in left]
         outers = task.outer.holding(found).bit_count()
@@ -264,6 +272,8 @@ class RecordJudge:
         if self._carried:
             served = [log2(count / max(1, kin.bit_count())) for kin in self._carried]
             evidence["carried: records for each value (log)"] = min(max(-2.0, min(served)), 3.0)
+            share = len(self._framing.carried) / (len(self._framing.carried) + len(self.sketches))
+            evidence["carried: share of the columns, times records for each (log)"] = share * max(0.0, min(served))
             evidence["carried: as common as the records"] = min(served) < 0.2
             evidence["carried: from the example's own element"] = any(
                 (records.start_mask & range_mask(at, self._site.ends[at])).bit_count() == 1 < count
@@ -305,10 +315,30 @@ class RecordJudge:
             evidence |= faults(
                 f"starts: of another {name}", (records.holding(starts & ~alike) & found).bit_count(), count
             )
-        for name, mask in (("hidden", site.hidden), ("in a menu", site.furniture)):
+        for name, mask in (("hidden", site.hidden & ~self._panes), ("in a menu", site.furniture)):
             own = 0 if mask & to_mask(models) else (records.holding(starts & mask) & found).bit_count()
             evidence |= faults(f"starts: {name}", own, count)
-        return evidence
+        evidence |= faults(
+            "starts: in a hidden pane", (records.holding(starts & self._panes) & found).bit_count(), count
+        )
+        return evidence | (self._beside_the_shown(records, found) if task.name else {})
+
+    def _beside_the_shown(self, records: Segments, found: int) -> dict[str, float]:
+        """People show an inner table whole, or from its top, so its other records should come after theirs."""
+        outer, homes = self._task.outer, dict[tuple[int, int], set[int]]()
+        for hull in self.hulls if len(records) else ():
+            homes.setdefault(outer.around(hull.first), set()).add(records.around(hull.first)[1] - 1)
+        terms = []
+        for area, shown in homes.items():
+            others = found & range_mask(*area) & ~to_mask(shown)
+            facts = {
+                "has more than was shown": others,
+                "has more, where one was shown": others and len(shown) == 1,
+                "has more before the first shown": others & range_mask(0, min(shown)),
+                "has more between those shown": others & range_mask(min(shown), max(shown)),
+            }
+            terms.append({f"shown: {name}": bool(holds) / len(homes) for name, holds in facts.items()})
+        return total(terms)
 
     def _facts(self) -> dict[str, Callable[[int], Hashable]]:
         site = self._site

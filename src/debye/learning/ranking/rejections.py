@@ -32,8 +32,8 @@ class Rejections:
             elif not rule.task.carry:
                 giving[rule] = _giving(rule, value, area)
             elif len(rule.carried) > len(self._site.pages):
-                ends = [*(cell.at for cell in rule.carried[1:]), len(self._site.elements)]
-                pairs = zip(rule.carried, ends, strict=True)
+                ends = [*rule.carried[1:], len(self._site.elements)]
+                pairs = zip(map(rule.carried_cell, rule.carried), ends, strict=True)
                 area &= union(range_mask(cell.at, end) for cell, end in pairs if same(cell.values[0], value))
         return _Match(rejection, area, giving)
 

@@ -28,6 +28,7 @@ _OF_COLUMNS = (
     "spot: not where it was placed",
     "named: anywhere",
     "cells: empty",
+    "cells: empty, though its place has text",
     "spot: in JSON",
     "cells: only in the examples",
     "cells: hidden",
@@ -53,6 +54,8 @@ _OF_INNER_TABLES = (
     "table: sparse records",
     "table: odd records",
     "whole: is the record",
+    "shown: has more between those shown",
+    "shown: has more, where one was shown",
 )
 _TELLING_DIGITS = 4
 _RARE = 0.25
@@ -132,6 +135,8 @@ class TableJudge:
             evidence |= faults(f"table: {name}", (flagged := records.holding(mask) & filled).bit_count(), count)
             suspects |= flagged
         taken = records.holding(self._task.claimed | (self._task.foreign & self._task.silent)) & filled
+        if 2 * (around := records.holding(self._task.foreign) & filled).bit_count() < count:
+            taken |= around
         return evidence, filled, taken or suspects or strange or sparse
 
     def _flagged(self, records: Segments) -> Iterator[tuple[str, int]]:
