@@ -616,3 +616,74 @@ def records_lack_any_of_their_columns(site):
         return site.page("".join(f"<section>{card}</section>" for card in cards), records)
 
     return two_pages(make)
+
+
+@kind
+def hidden_panes_are_left_out_unasked(site):
+    return hidden_panes_hold_like_tables(site)._replace(reject=[])
+
+
+@kind
+def old_price_is_struck_out(site):
+    def make(_):
+        records = [one | ({} if n % 3 else {"was": site.price()}) for n, one in enumerate(site.offers(6))]
+        amount = "<span class=amount>${}</span>".format
+        prices = (
+            f"<del>{amount(one['was'])}</del> <ins>{amount(one['price'])}</ins>"
+            if "was" in one
+            else amount(one["price"])
+            for one in records
+        )
+        items = (site.item(one["name"], f"<p>{price}</p>") for one, price in zip(records, prices, strict=True))
+        return site.page(site.listing(items), records)
+
+    return two_pages(make)
+
+
+@kind
+def leader_was_first_before_too(site):
+    def make(_):
+        records = [{"place": str(n + 1), "rider": site.words(2, 2)} for n in site.some(8, 12)]
+        before = [1, *site.rng.sample(range(2, 20), len(records) - 1)]
+        rows = [{"a": one["place"], "b": str(old), "c": one["rider"]} for one, old in zip(records, before, strict=True)]
+        return site.page(rows_of(rows, "<tr><th>#<th>Prev.<th>Rider"), records)
+
+    return two_pages(make)
+
+
+@kind
+def cell_has_its_value_with_or_without_emphasis(site):
+    tag = site.rng.choice(["b", "font", "a", "span"])
+
+    def make(_):
+        records = [{"share": site.word(), "change": site.price()} for _ in site.some(7, 9)]
+        rows = [
+            one if n % 4 == 3 else one | {"change": f"<{tag}>{one['change']}</{tag}>"} for n, one in enumerate(records)
+        ]
+        return site.page(rows_of(rows, "<tr><th>Share<th>%"), records)
+
+    return two_pages(make)
+
+
+@kind
+def headers_stand_in_plain_cells(site):
+    def make(_):
+        records = [{"first": site.words(), "second": site.word()} for _ in site.some()]
+        return site.page(rows_of(records, "<tr><td><b>Parkhaus</b><td><b>Stadtteil</b>"), records)
+
+    return two_pages(make)
+
+
+@kind
+def lines_of_a_form_are_all_sentences(site):
+    def make(_):
+        records = [
+            {"port": f"eth{n}", "size": str(site.rng.randint(900, 9000)), "list": site.word()} for n in site.some()
+        ]
+        chatter = "".join(f"  {name} mode is disabled\n" for name in ("Proxy", "Local proxy", "Split", "Fast", "Flow"))
+        block = (
+            "{port} is up, line is up\n  Frame size is {size} bytes\n" + chatter + "  Inbound access list is {list}\n"
+        )
+        return Labelled("".join((block + chatter).format(**one) for one in records), records)
+
+    return two_pages(make)

@@ -31,6 +31,16 @@ def test_known_records_are_found_although_prices_changed(books):
     assert debye.check(repaired, tiles(OTHERS)).ok
 
 
+def test_known_words_count_although_the_signs_between_them_changed():
+    def recipe(comma):
+        needs = [f"1 onion{comma} chopped", f"2 cloves{comma} crushed", f"1 lime{comma} juiced"]
+        body = "<h1>Onion soup</h1><ul class=needs>" + "".join(f"<li>{one}" for one in needs) + "</ul>"
+        return page(body), {"title": "Onion soup", "needs": needs}
+
+    (old, known), (new, record) = recipe(","), recipe("")
+    assert debye.repair(debye.learn(old, known), new, [known]).extract(new) == [record]
+
+
 def test_new_cuts_are_learned(books):
     line = "<p class=entry><span>{title} / {author}</span> <i>USD {price} each</i>"
     assert debye.repair(books, tiles(BOOKS, line), BOOKS).extract(tiles(OTHERS, line)) == OTHERS

@@ -7,6 +7,7 @@ from math import log2
 from statistics import fmean
 
 from debye.indexing.folding import fold
+from debye.pages.shapes import is_wordy
 from debye.repairing.frames import Frame, Key, Yield
 from debye.repairing.known import Row, is_among
 from debye.repairing.sought import Sought
@@ -104,9 +105,14 @@ def weigh(sought: Sought, rule: Column, frame: Frame, records: int, known: Mappi
 
 
 def _shared(old: list[str], new: list[str]) -> float:
-    folded = set(map(fold, new))
-    shared = sum(value in folded or is_among(value, new[:5]) for value in set(old))
+    folded = {_unpunctuated(fold(value)) for value in new}
+    shared = sum(_unpunctuated(value) in folded or is_among(value, new[:5]) for value in set(old))
     return min(1.0, 2 * shared / (len(folded) + len(set(old))))
+
+
+def _unpunctuated(value: str) -> str:
+    """A new template may set the same words with other signs between them. In a figure, the signs count."""
+    return "".join(filter(str.isalnum, value)) if is_wordy(value) else value
 
 
 def _tag(mark: str) -> str:

@@ -66,9 +66,9 @@ class Features:
         site = self.site
         family = site.select(site.sort(at))
         marked = {way: own for way in ways if (own := site.within(way) & family) and not own >> at & 1}
-        if marked:
-            test = ", ".join(f"{way}, {way} *" for way in marked)
-            yield Feature(kind, family & ~union(marked.values()), (Step(0, test=f":not({test})"),))
+        for some in dict.fromkeys([*((way,) for way in marked), tuple(marked)]) if marked else ():
+            test = Step(0, test=f":not({', '.join(f'{way}, {way} *' for way in some)})")
+            yield Feature(kind, family & ~union(map(marked.__getitem__, some)), (test,))
 
     def in_record(self, at: int, start: int, selector: str) -> list[Feature]:
         """Where the element stands in a record, whose start matches the selector."""

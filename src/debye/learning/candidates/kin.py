@@ -20,6 +20,8 @@ from debye.wrapper.cuts import Span
 # The shares of a line's traits that its kin have.
 _LOOSE, _CLOSE = 0.55, 0.75
 _USUAL = 0.2
+_REGULAR = 0.6
+_LINES_COMPARED = 40
 _ATOMS = 30
 _FIGURES = ("number", "ip", "mac", "time")
 _LAST_WORD = re.compile(r"([^\W\d]+)\s*([:：]?)\s*$")
@@ -112,12 +114,30 @@ class Kinship:
         if key := next((trait for trait in traits if trait[0] == "key"), None):
             # What follows a key is a value, whatever its form.
             return Kin(self._having(key) | close, self._having(key))
+        words = [mask for trait in traits if trait[0] == "word" and (mask := self._having(trait)).bit_count() > 1]
+        if len(words) > 1 and self._recur_in_a_form(at, phrased := at_least(len(words), words)):
+            return Kin(phrased, phrased)
         if first := next((trait for form in _FIGURES if (trait := ("opening", (0, form))) in traits), None):
             # Lines that open with a figure are the rows of one list, for as long as one follows another.
             margin = self._having(("margin", site.elements[at].attr("indent") == "0"))
             runs = self._runs(rows := self._having(first) & margin)
             close |= runs.spread(runs.holding(close)) & rows
         return Kin(loose | close, close)
+
+    def _recur_in_a_form(self, at: int, lines: int) -> bool:
+        """Whether lines mostly have the same line of another sort beside them, as those of a form do and rows do not."""
+        site = self._site
+
+        def beside(line: int, step: int) -> str | None:
+            siblings, index = site.siblings(line)
+            other = siblings[index + step] if 0 <= index + step < len(siblings) else line
+            return None if lines >> other & 1 else site.elements[other].attr("first")
+
+        some = members(lines)[:_LINES_COMPARED]
+        return len(some) > 2 and any(
+            (own := beside(at, step)) and sum(beside(line, step) == own for line in some) >= _REGULAR * len(some)
+            for step in (-1, 1)
+        )
 
     def _runs(self, lines: int) -> Segments:
         if lines not in self._known_runs:

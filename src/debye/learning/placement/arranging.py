@@ -1,6 +1,6 @@
 """A beam over the ways to place all the examples, so that they agree."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from debye.indexing.folding import fold
@@ -8,7 +8,7 @@ from debye.learning.candidates.candidate import Breadth
 from debye.learning.examples.example import Example, Name
 from debye.learning.placement.distance import Distances
 from debye.learning.placement.placed import Habits, Placed
-from debye.learning.placement.placing import Placer
+from debye.learning.placement.placing import Placer, tighter
 from debye.learning.placement.spots import PageText, Spot
 
 _EFFORT = 600
@@ -69,7 +69,7 @@ def _placements(example: Example, placers: Sequence[Placer], habits: Habits, bre
     found = [(placer.place(example, (), spot, habits, (), None), placer, spot) for _, placer, spot in tried]
     options = [placed for placed, _, _ in found]
     for placed, placer, pivot in sorted(found, key=lambda one: -one[0].score)[: breadth.placements]:
-        options += (placer.place(example, (), pivot, habits, (), region) for region in _tighter(placed, pivot, values))
+        options += (placer.place(example, (), pivot, habits, (), region) for region in tighter(placed, pivot))
     for placed in options:
         is_subject = _is_about(placed.page, values, [placer.page for placer in placers])
         placed.note({"place: contradicts an example": habits.contradicts(placed), "place: in the title": is_subject})
@@ -83,18 +83,6 @@ def _outline(placed: Placed) -> object:
     site, spots = placed.page.site, list(placed.all_spots())
     reach = max(spot.anchor for spot in spots) - min(spot.anchor for spot in spots)
     return reach.bit_length(), tuple((site.paths[spot.element], spot.read) for spot in spots)
-
-
-def _tighter(placed: Placed, pivot: Spot, values: list[str]) -> Iterator[range]:
-    """The smallest element around the pivot that has all the values, if the placement strays from it."""
-    page, anchors = placed.page, [spot.anchor for spot in placed.all_spots()]
-    for at in page.site.lineage(pivot.element):
-        region = range(at, page.site.ends[at])
-        if min(anchors) in region and max(anchors) in region:
-            return
-        if all(any(not spot.is_inside_word for spot in page.within(v, at, region.stop, 1)) for v in values):
-            yield region
-            return
 
 
 def _is_about(page: PageText, values: list[str], pages: Sequence[PageText]) -> bool:

@@ -5,7 +5,7 @@ scores best: whole, close by, near its column's name, and where the other exampl
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, pairwise
 from math import inf
 
@@ -188,6 +188,12 @@ class Placer:
         pivots.sort(key=lambda spot: -self.own(pivot_name, spot, habits)[0] - page.scale(straying(spot)))
         pivots = pivots[:_INNER_PIVOTS]
         options = [self.place(row, path, pivot, habits, taken, None) for pivot in pivots]
+        for option, pivot in zip(options[:], pivots, strict=True):
+            # Habits may draw single values away to rows that look more like the other examples'.
+            for region in tighter(option, pivot) if self._is_scattered(option) else ():
+                strays = sum(spot.anchor not in region for spot in option.all_spots())
+                option.note({"place: outside an element with all the values": strays})
+                options.append(self.place(row, path, pivot, habits, taken, region))
         if all(map(self._is_scattered, options)):
             # The nearest occurrences may all be in other tables, with other values beside them.
             further = page.within(value, *page.site.pages.ranges[page.page], _FURTHER_PIVOTS)
@@ -206,6 +212,19 @@ class Placer:
         apart = self._distances.evidence(spots[0], spots[-1])
         is_split = bool(apart.get("apart: in two like elements") or apart.get("apart: another row"))
         return is_split or spots[-1].anchor - spots[0].anchor > _SCATTERED + 2 * len(spots)
+
+
+def tighter(placed: Placed, pivot: Spot) -> Iterator[range]:
+    """The smallest element around the pivot that has all the values, if the placement strays from it."""
+    page, anchors = placed.page, [spot.anchor for spot in placed.all_spots()]
+    values = {value for _, value in placed.example.leaves()}
+    for at in page.site.lineage(pivot.element):
+        region = range(at, page.site.ends[at])
+        if min(anchors) in region and max(anchors) in region:
+            return
+        if all(any(not spot.is_inside_word for spot in page.within(v, at, region.stop, 1)) for v in values):
+            yield region
+            return
 
 
 # A spot, whether it should come first, and the name and amount of the evidence if it does not.

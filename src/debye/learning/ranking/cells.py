@@ -17,7 +17,7 @@ from debye.learning.examples.example import Name
 from debye.learning.ranking.evidence import Evidence, Scale, faults
 from debye.learning.ranking.values import Leftover, Resemblance, leftover, leftover_evidence
 from debye.pages.text import OUTSIDE_READERS
-from debye.wrapper.cuts import Span, pad
+from debye.wrapper.cuts import After, Before, Span, pad
 
 _VALUES_JUDGED = 48
 _MATCHES_READ = 300
@@ -144,9 +144,9 @@ class CellJudge:
         evidence |= self.resemblance.evidence(values[:: 1 + len(values) // _VALUES_JUDGED])
         if len(values) > 1:
             repeats = (len(values) - len(set(values))) / (len(values) - 1)
-            is_pinned = repeats == 1 and any(part.values.cuts for part in rule.parts)
+            is_pinned = repeats == 1 and self._is_spelled_out(*found[0])
             evidence |= {"values: repeated": repeats, "values: all the same, as they are cut": is_pinned}
-            evidence |= faults("values: all the same", len(values) * (repeats == 1), len(values))
+            evidence["values: all the same"] = repeats == 1
             evidence["values: number the records"] = not task.many and self._count_up(found)
         if any(part.values.cuts for part in rule.parts):
             shown = [self._leftover(cell.source, cell.at) for case, cells in given if case.values for cell in cells[:8]]
@@ -176,6 +176,11 @@ class CellJudge:
             evidence |= self._of_lists(rule, found, given)
             suspects += [] if task.is_partial else self._unshown(given)[:1]
         return evidence, tuple(suspects)
+
+    def _is_spelled_out(self, source: Values, at: int) -> bool:
+        """Whether the cuts quote the value, or the rest of its word, so that they can hardly give another."""
+        quotes = any(isinstance(cut, After | Before) and cut.inclusive for cut in source.cuts)
+        return quotes or self._leftover(source, at).cut_inside_a_word
 
     def _count_up(self, found: list[tuple[Values, int]]) -> bool:
         """Whether the values rise by one from each record to the next, as ranks do."""
@@ -288,6 +293,7 @@ class CellJudge:
         evidence = {
             f"list: {name}": count / len(cases) / (10 if "log" in name else 1) for name, count in counts.items()
         }
+        evidence["list: examples with more than was shown"] = counts["has more than was shown"]
         in_records = [(scope.index(at), value) for source, at in found for value in source.at(at)]
         evidence["list: repeats an item"] = 1 - len(set(in_records)) / max(1, len(in_records))
         holders = Counter(value for _, value in set(in_records))

@@ -62,6 +62,9 @@ class RecordJudge:
         self.are_rows = framing.start != NO_START and space.site.tags[self.hulls[0].root] in ("tr", "line")
         self._panes = self._hidden_panes()
         self._twins = self._twins_of_start()
+        # A row that gives an outer column its value is rightly left out, with all that it holds.
+        rows = self.bounded(self._twins)
+        self._excused = self._panes | task.foreign | (rows.spread(rows.holding(task.foreign)) if self._twins else 0)
         self.of_framing = self._of_framing()
         self.most_starts = _TIMES_AS_MANY * (max(one.loose.bit_count() for one in self.sketches) + len(task.outer))
         self._known: dict[tuple[Segments, int], dict[str, float]] = {}
@@ -236,7 +239,7 @@ class RecordJudge:
             for s, mask in zip(sketches, loose, strict=True)
             if s.expected
         ]
-        outside = ~records.inside & ~excused & ~task.foreign & ~self._panes
+        outside = ~records.inside & ~excused & ~self._excused
         left = [((s.close & outside).bit_count(), max(1, s.close.bit_count()), s.expected) for s in sketches]
         shares = [out / among for out, among, _ in left]
         outers = task.outer.holding(found).bit_count()

@@ -6,6 +6,7 @@ from itertools import groupby
 from math import ceil, log2
 
 from debye.indexing.bitsets import Segments, at_least, members, to_mask, union
+from debye.indexing.folding import fold
 from debye.indexing.site import Site
 from debye.learning.candidates.column_rule import ColumnRule
 from debye.learning.candidates.table_rule import Columns, TableTask
@@ -166,10 +167,23 @@ class TableJudge:
             "records of column names",
             to_mask([at for at in heads if 2 * sum(map(_names, names, rows[at])) >= sum(map(bool, rows[at]))]),
         )
+        headers = [self._header(rule) for rule in self._rules]
+        repeating = (at for at, row in rows.items() if 2 * sum(map(_is_header, row, headers)) > sum(map(bool, row)))
+        yield "records that repeat the headers", to_mask(list(repeating))
         sums = (
             group for group in groups if any(map(_ends_in_its_sum, zip(*map(rows.__getitem__, group), strict=True)))
         )
         yield "records that add up the others", to_mask([group[-1] for group in sums])
+
+    def _header(self, rule: ColumnRule) -> str:
+        site = self._site
+        at = next((case.spots[0].element for case in rule.task.cases if case.spots), 0)
+        cell = site.documents[site.page_of(at)].cell(site.elements[at])
+        return fold(cell.header if cell else site.elements[at].attr("header") or "")
+
+
+def _is_header(value: str, header: str) -> bool:
+    return any(map(str.isalpha, value)) and len(value) > 1 and header.startswith(fold(value))
 
 
 def _names(name: Name, value: str) -> bool:
