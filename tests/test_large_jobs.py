@@ -3,6 +3,7 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
 
@@ -68,7 +69,7 @@ def test_interruption_ends_quietly_and_leaves_the_old_file(ending, jobs, number,
         process.stdin.flush()
         assert set(shop.iterdir()) > before
         os.killpg(process.pid, number)
-        assert (process.stderr.read(), process.wait()) == (b"", 128 + number)
+        assert (process.wait(60), process.stderr.read()) == (128 + number, b"")
     assert (set(shop.iterdir()), (shop / f"out.{ending}").read_text()) == (before, "old")
 
 
@@ -110,3 +111,18 @@ def test_wrapper_that_asks_for_too_much_is_stopped(tmp_path, monkeypatch):
 def test_wrapper_past_the_limits_is_refused(pattern, message, tmp_path):
     with pytest.raises(debye.WrapperError, match=message):
         edited(tmp_path, [pattern])
+
+
+def test_a_job_stops_although_a_worker_is_halfway_through_its_result():
+    script = (
+        "import time, debye\n"
+        "from debye.pipeline.processes import in_processes\n"
+        "from functools import partial\n"
+        "for _ in range(4):\n"
+        "    results = in_processes([debye.Page('<p>')] * 50, partial(str.format, '{!s:30000000}'), 2)\n"
+        "    print(len(next(results)))\n"
+        "    time.sleep(0.01)\n"
+        "    results.close()\n"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60, check=True)
+    assert done.stdout.split() == ["30000000"] * 4

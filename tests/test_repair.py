@@ -32,13 +32,9 @@ def test_known_records_are_found_although_prices_changed(books):
 
 
 def test_known_words_count_although_the_signs_between_them_changed():
-    def recipe(comma):
-        needs = [f"1 onion{comma} chopped", f"2 cloves{comma} crushed", f"1 lime{comma} juiced"]
-        body = "<h1>Onion soup</h1><ul class=needs>" + "".join(f"<li>{one}" for one in needs) + "</ul>"
-        return page(body), {"title": "Onion soup", "needs": needs}
-
-    (old, known), (new, record) = recipe(","), recipe("")
-    assert debye.repair(debye.learn(old, known), new, [known]).extract(new) == [record]
+    known = [book | {"author": book["author"].replace(" ", ", ")} for book in BOOKS]
+    wrapper = debye.learn(page(book_list(known)), known[0])
+    assert debye.repair(wrapper, page(book_list(BOOKS)), known).extract(page(book_list(BOOKS))) == BOOKS
 
 
 def test_new_cuts_are_learned(books):

@@ -36,6 +36,8 @@ def in_processes(sources: Iterable[Source], extractor: Extractor, jobs: int) -> 
         # Nobody waits for the tasks in hand, and one may be a slow download.
         for worker in list(pool._processes.values()):
             worker.kill()
+        # One may have died halfway through a result, and the pool would wait for the rest while this end is open.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
         raise
     finally:
         pool.shutdown(cancel_futures=True)
