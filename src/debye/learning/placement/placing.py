@@ -191,14 +191,13 @@ class Placer:
         for option, pivot in zip(options[:], pivots, strict=True):
             # Habits may draw single values away to rows that look more like the other examples'.
             for region in tighter(option, pivot) if self._is_scattered(option) else ():
-                strays = sum(spot.anchor not in region for spot in option.all_spots())
-                option.note({"place: outside an element with all the values": strays})
                 options.append(self.place(row, path, pivot, habits, taken, region))
         if all(map(self._is_scattered, options)):
             # The nearest occurrences may all be in other tables, with other values beside them.
             further = page.within(value, *page.site.pages.ranges[page.page], _FURTHER_PIVOTS)
             more = [self.place(row, path, pivot, habits, taken, None) for pivot in further if pivot not in pivots]
-            options = [option for option in more if not self._is_scattered(option)] or options
+            options += [option for option in more if not self._is_scattered(option)]
+        options = [option for option in options if not self._is_scattered(option)] or options
         like_siblings = Habits(earlier)
         for option in options:
             agreement = sum(like_siblings.agreement(key, page, spots[0]) for key, spots in option.spots.items())

@@ -370,16 +370,15 @@ def copies(
 
 
 def overlaps(name: Name, cells: Mapping[int, Cell], claims: Claims, shown: set[int], records: int) -> Evidence:
-    """How often a column takes text that another has too."""
-    shared = [
-        index
+    """How often a column takes text that another has too, other than one with which it does so in the examples."""
+    sharers = {
+        index: {own for (a, b), own in claims.get((cell.at, cell.source.read), ()) if a < end - 1 and start < b - 1}
+        - {name}
         for index, cell in cells.items()
         for start, end in cell.source.spans[cell.at][:1]
-        if any(
-            own != name and a < end - 1 and start < b - 1 for (a, b), own in claims.get((cell.at, cell.source.read), ())
-        )
-    ]
-    in_examples = len(shown.intersection(shared))
-    return {"cells: another column's in the examples": in_examples / len(shown)} | faults(
-        "cells: another column's", 0 if in_examples == len(shown) else len(shared) - in_examples, records
-    )
+    }
+    in_examples = [sharers.get(index, set()) for index in shown]
+    excused = set.intersection(*in_examples)
+    count = sum(not own <= excused for index, own in sharers.items() if index not in shown)
+    share = sum(map(bool, in_examples)) / len(shown)
+    return {"cells: another column's in the examples": share} | faults("cells: another column's", count, records)
