@@ -29,9 +29,13 @@ def fold_of(folder: Path) -> int:
     return zlib.crc32(family.encode()) % FOLDS
 
 
+def laid_out(table: Table) -> str:
+    """As JSON, with a line for each piece of evidence."""
+    return "{\n" + ",\n".join(f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in table.items()) + "\n}"
+
+
 def write_table(table: Table, path: Path) -> None:
-    rows = (f"  {json.dumps(name)}: {json.dumps(row)}" for name, row in table.items())
-    path.write_text("{\n" + ",\n".join(rows) + "\n}\n", "utf-8")
+    path.write_text(f"{laid_out(table)}\n", "utf-8")
 
 
 def collect(folders: list[Path], weights: Weights, draws: range, jobs: int) -> list[Lesson]:

@@ -68,9 +68,9 @@ def teach(learn: Learner, source: Source, most: int = 3) -> Extract:
 
 
 def learn_held_out(pages: list[Path], examples: list[Example]) -> Extract:
-    from held_out import learn
+    from held_out import wrapper_for
 
-    return learn(pages, examples)
+    return wrapper_for(pages, examples).extract
 
 
 LEARNERS: dict[str, Learner] = {

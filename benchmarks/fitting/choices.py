@@ -16,6 +16,7 @@ from debye.learning.choosing import Searched, search_tables, wrapper_of
 from debye.learning.examples.lessons import Lessons
 from debye.learning.learn import learn
 from debye.learning.ranking.evidence import PLACING, Weights, total
+from debye.learning.trust.confidence import shipped_trust
 from debye.pages.document import Document
 from debye.wrapper.patterns import Column, Table, walk_columns
 from fitting.labels import Labeller
@@ -73,7 +74,7 @@ def _follow(course: Course, weights: Weights) -> Iterator[Lesson]:
 
     def learner(documents: list[Document], lessons: Lessons) -> debye.Wrapper:
         searches.append(search_tables(documents, lessons, weights, WIDE))
-        return wrapper_of(searches[-1], lessons)
+        return wrapper_of(searches[-1], lessons, shipped_trust())[0]
 
     for _ in range(course.corrections + 1):
         base = wrapper if course.adds else None
@@ -94,7 +95,7 @@ def _follow(course: Course, weights: Weights) -> Iterator[Lesson]:
 
 
 def _lesson(course: Course, examples: int, searched: Searched) -> Lesson:
-    stage, outcome = searched
+    stage, _, outcome = searched
     labeller = Labeller(course.source, course.seen, course.unseen, stage)
     names = [".".join(name) for name, one in walk_columns(outcome.tables[0].rule.table) if isinstance(one, Column)]
     noting = _Noting(labeller, names)

@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from debye.formats.frames import to_pandas, to_polars
     from debye.formats.input import read_records
     from debye.formats.output import write_records
-    from debye.methods import learn
-    from debye.model.doubts import Doubt
+    from debye.methods import answer, learn
+    from debye.model.doubts import Confidence, Doubt
     from debye.model.repairs import Repair
     from debye.pages.page import Page
     from debye.pipeline.summary import Summary
@@ -47,6 +47,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AgentError",
     "ColumnError",
+    "Confidence",
     "ConversionWarning",
     "Doubt",
     "DriftError",
@@ -68,6 +69,7 @@ __all__ = [
     "WrapperError",
     "accept_run",
     "adapt",
+    "answer",
     "changes",
     "check",
     "classify",
@@ -94,6 +96,7 @@ __all__ = [
 
 # Imported on first use, so that `import debye` is instant and extraction never loads the learner.
 _HOMES = {
+    "Confidence": "model.doubts",
     "Doubt": "model.doubts",
     "Finding": "checking.findings",
     "Outlier": "checking.findings",
@@ -105,6 +108,7 @@ _HOMES = {
     "Wrapper": "wrapper.wrapper",
     "accept_run": "storage.runs",
     "adapt": "repairing.adaptation",
+    "answer": "methods",
     "changes": "querying.changes",
     "check": "checking.check",
     "classify": "unaided.classes",

@@ -1,18 +1,22 @@
-"""`learn`, which hands the examples to the default learner or to a published one."""
+"""`learn`, which hands the examples to the default learner or to a published one, and `answer`."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from functools import partial
 
 from debye.formats.files import FilePath
 from debye.learning import learn as by_example
 from debye.learning.choosing import learn_tree_rules
+from debye.learning.examples.answers import Reply, read_answer
 from debye.learning.learn import Learner, Records
-from debye.model.errors import ExampleError
+from debye.model.doubts import Doubt, open_doubts
+from debye.model.errors import ExampleError, PageError
 from debye.pages.locations import Pages
 from debye.wrapper.text_rules import METHODS, TextRules, named_fields
-from debye.wrapper.wrapper import Wrapper, contents_of, load
+from debye.wrapper.wrapper import Wrapper, contents_of, load, making_of
 
 _DEFAULT = "tree"
+_LOG = logging.getLogger("debye.doubts")
 
 
 def learn(
@@ -34,7 +38,8 @@ def learn(
     `reject` lists records that must not come out; of a nested one, the innermost record is meant. A record that lacks
     a `mandatory` column ("books.title" for an inner one) is dropped. `count` is about how many records the first
     example's page has. With `base`, all this adds to what that wrapper was taught. `types`, `locale` and `base_url`
-    are as for `Wrapper.with_types`. Examples and rejected records may be given as the path of a file.
+    are as for `Wrapper.with_types`. Examples and rejected records may be given as the path of a file, or as a
+    pandas or Polars frame.
 
     `method` is that of `base`, or else "tree". The published ones are "context", which needs `count` and takes
     `count_of` for single columns and inner tables, and "lr", "hlrt", "oclr", "hoclrt", "nlr" and "nhlrt", which need
@@ -43,7 +48,7 @@ def learn(
     earlier = (base if isinstance(base, Wrapper) else load(base)) if base else None
     if earlier and contents_of(earlier).classic and not earlier.examples:
         raise ExampleError("The wrapper has patterns but no examples, so there is nothing to add to. Learn without it.")
-    return by_example.learn(
+    wrapper = by_example.learn(
         pages,
         examples,
         reject=reject,
@@ -55,6 +60,28 @@ def learn(
         base_url=base_url,
         learner=_learner(method, contents_of(earlier).classic if earlier else None, count, count_of or {}),
     )
+    return _announced(wrapper)
+
+
+def answer(wrapper: Wrapper, doubt: Doubt, reply: Reply, *, pages: Pages | None = None) -> Wrapper:
+    """The next wrapper, which has learned from the reply to one of this one's doubts.
+
+    The reply is True if the doubt's record is right, False if it is no record, or the record as it should be. For a
+    doubt about a value it may also be the value, or None if there is none. A wrapper from a file needs its `pages`.
+    """
+    contents = contents_of(wrapper)
+    if pages is None and not (pages := making_of(wrapper).pages):
+        raise PageError("Only a wrapper that was just learned still has its pages. Give them as pages=.")
+    said, learner = read_answer(contents, doubt, reply), _learner(None, contents.classic, None, {})
+    return _announced(
+        by_example.learn(pages, said.examples, reject=said.rejected, base=wrapper, learner=learner, answer=said)
+    )
+
+
+def _announced(wrapper: Wrapper) -> Wrapper:
+    if wrapper.doubts:
+        _LOG.warning("%s", open_doubts(wrapper.doubts))
+    return wrapper
 
 
 def _learner(method: str | None, earlier: TextRules | None, count: int | None, count_of: Mapping[str, int]) -> Learner:

@@ -20,6 +20,7 @@ _EMPTY_PRIOR = (0.15, 1.5)
 _NOVEL_PRIORS = {"kind": (0.1, 2.0), "outline": (0.4, 2.0)}
 _UNLIKELY = 0.05
 _VERY_UNLIKELY = 0.002
+_DISSENT = 0.3
 _RARE_FORM = 0.03
 _FAR_LONGER = 2.5
 _SWAP_MARGIN = 0.8
@@ -39,6 +40,9 @@ def column_findings(columns: Mapping[str, ColumnProfile], seen: Seen) -> list[Fi
         if name not in findings and (reason := _relabelled(columns[name], own) or _unlike(columns[name], own)):
             page = max(own, key=lambda pair: bool(pair[1].has_moved))[0]
             findings[name] = Finding(kind="changed", column=name, page=page, message=f"Column {name!r} {reason}.")
+    for name, own in looks.items():
+        if name not in findings and (found := _disputed(name, own)):
+            findings[name] = found
     for first, second in _swaps(columns, looks):
         message = f"Columns {first!r} and {second!r} seem swapped: {_now(first, looks)}, and {_now(second, looks)}."
         page = looks[first][0][0]
@@ -78,6 +82,18 @@ def _emptied(name: str, column: ColumnProfile, seen: Seen) -> Finding | None:
     )
     page = min(counts, key=lambda pair: pair[1][1] / pair[1][0])[0]
     return Finding(kind="emptied", column=name, page=page, message=message)
+
+
+def _disputed(name: str, looks: Sequence[tuple[str, Looks]]) -> Finding | None:
+    compared = [(page, own.dissent) for page, own in looks if own.dissent is not None]
+    strays = [(page, dissent) for page, dissent in compared if dissent]
+    if not strays or len(strays) < _DISSENT * len(compared):
+        return None
+    page, (ours, theirs) = strays[0]
+    message = (
+        f"Column {name!r} gives {quoted(ours)} on {page}, but the page's second place for it says {quoted(theirs)}."
+    )
+    return Finding(kind="disputed", column=name, page=page, message=message)
 
 
 def _moved(looks: Sequence[tuple[str, Looks]]) -> list[Context]:

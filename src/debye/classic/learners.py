@@ -140,7 +140,7 @@ def _doubts(contents: Contents, documents: Sequence[Document], lessons: Lessons,
             f"The tail delimiter is only {quoted(tail)}. A page that has that between two records ends there, "
             "so lengthen it in the wrapper's file."
         )
-        yield Doubt(message=message, column="", page=page, record={})
+        yield Doubt(message=message, column="", page=page, record=lessons.examples[0])
     if contents.count and not 1 / _FAR_OFF <= len(found[first]) / contents.count <= _FAR_OFF:
         message = f"{page} gives {counted(len(found[first]), 'record')}, and the count is {contents.count:,}."
-        yield Doubt(message=message, column="", page=page, record={})
+        yield Doubt(message=message, column="", page=page, record=lessons.examples[0])

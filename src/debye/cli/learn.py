@@ -58,6 +58,8 @@ def learn(
         list[str] | None, Option(metavar="COLUMN=N", help="For the method context, a column's or inner table's count.")
     ] = None,
     explain: Annotated[bool, Option("--explain", help="Show each rule, its best rival, and what decided.")] = False,
+    ask: Annotated[bool, Option("--ask", help="Answer the learner's questions, until it is sure.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the preview, confidence and questions as JSON.")] = False,
     known: KnownOption = None,
     table: TableOption = None,
     render: RenderOption = False,
@@ -79,6 +81,10 @@ def learn(
         raise typer.BadParameter("--known works only with the default method. Give --examples instead.")
     if explain and (known or method not in (None, Method.TREE)):
         raise typer.BadParameter("--explain works only with examples and the default method, which weigh rules.")
+    if ask and (known or "-" in pages):
+        raise typer.BadParameter("--ask needs examples, and standard input for its answers. Give the pages as files.")
+    if as_json and explain:
+        raise typer.BadParameter("--explain prints text, so it does not go with --json.")
     counts = dict(map(_column_and_count, count_of or ()))
 
     def learner(read: Iterator["debye.Page"]) -> "debye.Wrapper":
@@ -101,7 +107,7 @@ def learn(
         )
 
     inputs = [examples, reject, Path(known) if known else None]
-    make_wrapper(learner, maybe_rendered(pages, render), output, inputs, explain=explain)
+    make_wrapper(learner, maybe_rendered(pages, render), output, inputs, explain=explain, ask=ask, as_json=as_json)
 
 
 def _column_and_count(pair: str) -> tuple[str, int]:

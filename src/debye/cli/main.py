@@ -62,6 +62,11 @@ def debye(
 
     Exit status: 0 done, 1 failed, 2 wrong call, 3 done but some pages were skipped or the site has changed.
     """
+    import logging
+
+    # Commands print doubts themselves. With a handler, the log no longer falls back on standard error.
+    if not (log := logging.getLogger("debye.doubts")).handlers:
+        log.addHandler(logging.NullHandler())
 
 
 def main() -> None:

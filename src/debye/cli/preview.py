@@ -1,6 +1,7 @@
 """Records as a nested table on the terminal."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from rich import box
 from rich.console import Console, RenderableType
@@ -8,33 +9,54 @@ from rich.table import Table
 from rich.text import Text
 
 from debye.cli.terminal import printable
-from debye.model.fill import fill_counts
+from debye.formats.json_records import to_json
 from debye.model.records import Record, is_table
-from debye.model.scheme import Scheme
+from debye.model.wording import quoted
+from debye.wrapper.preview import FIRST_ROWS, INNER_ROWS, percent, preview_of
+from debye.wrapper.wrapper import Wrapper, contents_of
 
-_ROWS = 5
-_INNER_ROWS = 3
 _CHARACTERS = 60
 _NARROWEST_COLUMN = 11
+_LONGEST_SAMPLE = 20
 
 
-def show_preview(records: Sequence[Record], scheme: Scheme) -> None:
-    console = Console()
+def show_preview(wrapper: Wrapper, records: Sequence[Record]) -> None:
+    console, preview, sure = Console(), preview_of(contents_of(wrapper), records), wrapper.confidence
     if records:
-        console.print(_table(records, _ROWS, console.width))
-    rates = Table("column", "filled", "", box=box.SIMPLE_HEAD)
-    rates.columns[1].justify = "right"
-    for name, filled, total in fill_counts(records, scheme):
-        # Rounded down, so that 100% means every record.
-        rates.add_row(_text(name), f"{100 * filled // total if total else 0}%", f"{filled:,} of {total:,}")
-    console.print(rates)
+        console.print(_table(records, FIRST_ROWS, console.width))
+    if preview.unlike:
+        console.print("Least like the examples:")
+        console.print(_table(preview.unlike, FIRST_ROWS, console.width))
+    columns = Table("column", box=box.SIMPLE_HEAD)
+    columns.columns[0].overflow = "fold"
+    for title in ("filled", "", "distinct", *["sure"] * bool(sure)):
+        columns.add_column(title, justify="right", no_wrap=True)
+    columns.add_column("values")
+    for one in preview.columns:
+        figures = (one.fill, f"{one.filled:,} of {one.records:,}", f"{one.distinct:,}" if one.values else "")
+        values = _text(", ".join(quoted(value, _LONGEST_SAMPLE) for value in one.values))
+        values.no_wrap, values.overflow = True, "ellipsis"
+        columns.add_row(_text(one.name), *figures, *[percent(one.confidence)] * bool(sure), values)
+    console.print(columns)
+    if sure:
+        console.print(f"Sure of which records there are: {percent(sure.records)}", highlight=False)
+
+
+def print_json(wrapper: Wrapper, records: Sequence[Record]) -> None:
+    report = {
+        "preview": asdict(preview_of(contents_of(wrapper), records)),
+        "confidence": wrapper.confidence and asdict(wrapper.confidence),
+        "questions": list(map(asdict, wrapper.doubts)),
+        "revision": wrapper.revision,
+    }
+    print(to_json(report))
 
 
 def _table(records: Sequence[Record], limit: int, width: int) -> Table:
     shown = records[:limit]
     names = list(dict.fromkeys(name for record in sorted(shown, key=len, reverse=True) for name in record))
     more = f"… and {len(records) - limit:,} more" if len(records) > limit else None
-    table = Table(box=box.SQUARE, show_lines=limit == _ROWS, caption=more, caption_justify="left")
+    table = Table(box=box.SQUARE, show_lines=limit == FIRST_ROWS, caption=more, caption_justify="left")
     if _columns_across(shown) * _NARROWEST_COLUMN > width:
         # Too many columns to stand side by side: each record becomes a block of named lines.
         table.show_header, table.show_lines = False, True
@@ -54,19 +76,19 @@ def _table(records: Sequence[Record], limit: int, width: int) -> Table:
 def _columns_across(records: Sequence[Record]) -> int:
     widths: dict[str, int] = {}
     for name, value in (item for record in records for item in record.items()):
-        inner = [value] if isinstance(value, dict) else value[:_INNER_ROWS] if is_table(value) else []
+        inner = [value] if isinstance(value, dict) else value[:INNER_ROWS] if is_table(value) else []
         widths[name] = max(widths.get(name, 1), _columns_across(inner))
     return sum(widths.values())
 
 
 def _cell(value: object, width: int) -> RenderableType:
     if isinstance(value, dict):
-        return _table([value], _INNER_ROWS, width)
+        return _table([value], INNER_ROWS, width)
     if isinstance(value, list) and is_table(value):
-        return _table(value, _INNER_ROWS, width)
+        return _table(value, INNER_ROWS, width)
     if isinstance(value, list):
-        more = [f"… and {len(value) - _ROWS:,} more"] if len(value) > _ROWS else []
-        return Text("\n").join(_text(_spelled(item)) for item in [*value[:_ROWS], *more])
+        more = [f"… and {len(value) - FIRST_ROWS:,} more"] if len(value) > FIRST_ROWS else []
+        return Text("\n").join(_text(_spelled(item)) for item in [*value[:FIRST_ROWS], *more])
     return _text(_spelled(value))
 
 

@@ -22,9 +22,10 @@ def make_wrapper(
     inputs: Sequence[Path | None] = (),
     *,
     explain: bool = False,
+    ask: bool = False,
+    as_json: bool = False,
 ) -> None:
-    from debye.cli.preview import show_preview
-    from debye.model.scheme import scheme_of
+    from debye.cli.preview import print_json, show_preview
     from debye.pipeline.run import Run
     from debye.pipeline.trial import Trial
 
@@ -32,10 +33,16 @@ def make_wrapper(
         raise typer.BadParameter(f"the wrapper would overwrite {output}. Give -o another name.")
     reading, trial = Run(tell, output), Trial()
     wrapper = learner(trial.watch(reading.read(pages)))
-    if output:
-        wrapper.save(output)
+    keep = (lambda new: new.save(output)) if output else lambda _: None
+    keep(wrapper)
+    for line in wrapper.revision:
+        tell(line)
+    if ask:
+        from debye.cli import asking
+
+        wrapper = asking.ask(wrapper, keep)
     records, summary = trial.run(wrapper, tell)
-    show_preview(records, scheme_of(wrapper.examples))
+    (print_json if as_json else show_preview)(wrapper, records)
     if explain:
         print("\n".join(map(printable, wrapper.explanation.splitlines())) or "No rules were weighed.")
     tell(summary)
@@ -45,6 +52,8 @@ def make_wrapper(
         tell(f"Unsure: {doubt}")
     if len(wrapper.doubts) > _DOUBTS_SHOWN:
         tell(f"There are {len(wrapper.doubts) - _DOUBTS_SHOWN} more doubts.")
+    if any(doubt.kind != "note" for doubt in wrapper.doubts) and not ask:
+        tell(f"To answer, run: debye learn PAGES --from {output or 'WRAPPER'} --ask -o {output or 'WRAPPER'}")
     tell(f"Saved {output}." if output else "Not saved: add -o WRAPPER to keep it.")
     raise typer.Exit(NEEDS_A_LOOK if reading.summary.skipped or needs_review(wrapper) else 0)
 

@@ -13,8 +13,16 @@ def show(
     wrapper: WrapperArgument,
     grammar: Annotated[bool, Option("--grammar", help="Print the tabular grammar, and a discovered template.")] = False,
 ) -> None:
-    """Print a wrapper's scheme, and each column's rule in plain words.
+    """Print a wrapper's scheme, each column's rule in plain words, and how sure it is.
 
     Example: debye show books.json
     """
-    print(printable(debye.load(wrapper).describe(as_grammar=grammar)))
+    loaded = debye.load(wrapper)
+    print(printable(loaded.describe(as_grammar=grammar)))
+    if grammar:
+        return
+    if sure := loaded.confidence:
+        chances = [("the records", sure.records), *sure.columns.items()]
+        print(printable(f"sure of: {', '.join(f'{name} {chance:.0%}' for name, chance in chances)}"))
+    for doubt in loaded.doubts:
+        print(printable(f"unsure: {doubt}"))

@@ -16,8 +16,8 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", text)
 
 
-def tell(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+def tell(message: str, end: str = "\n") -> None:
+    print(printable(message), end=end, file=sys.stderr, flush=True)
 
 
 def discard_output() -> None:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import time, timedelta
 from typing import Any
 
+from debye.formats.frames import as_sheet
 from debye.formats.input import read_file
 from debye.formats.sheets import Sheet
 from debye.model.column_types import RAW
@@ -20,7 +21,9 @@ _Row = dict[tuple[str, ...], Any]
 
 
 def read_examples(given: object, noun: str = "example", most_bytes: int = _MOST_BYTES) -> list[Record]:
-    """`given` is a path, or records."""
+    """`given` is a path, a data frame, or records."""
+    if (frame := as_sheet(given)) is not None:
+        given = _from_sheet(frame, "The frame")
     if isinstance(given, str | os.PathLike):
         if os.path.isfile(given) and os.path.getsize(given) > most_bytes:  # noqa: PTH113, PTH202 - takes any text
             raise ExampleError(f"{given} is larger than {most_bytes // 10**6} MB, the limit. Fewer {noun}s are enough.")

@@ -1,10 +1,11 @@
-"""Records as a pandas or Polars frame, with a row for each innermost record."""
+"""Records as a pandas or Polars frame, with a row for each innermost record, and such a frame as examples."""
 
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
 from debye.formats.json_records import to_json
+from debye.formats.sheets import Sheet
 from debye.model.errors import Error
 from debye.model.layout import flat_columns, layout_of, unnest
 from debye.model.records import Record
@@ -23,6 +24,23 @@ def to_pandas(records: Iterable[Record]) -> Any:
 def to_polars(records: Iterable[Record]) -> Any:
     polars = _library("polars")
     return polars.DataFrame([polars.Series(name, values, strict=False) for name, _, values in _columns(records)])
+
+
+def as_sheet(frame: Any) -> Sheet | None:
+    """None for anything but a pandas or Polars frame. Neither library need be installed to tell."""
+    if hasattr(frame, "iter_rows"):
+        rows = frame.fill_nan(None).iter_rows()
+    elif hasattr(frame, "itertuples"):
+        rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
+    else:
+        return None
+    return Sheet(list(map(str, frame.columns)), [list(map(_cell, row)) for row in rows])
+
+
+def _cell(value: Any) -> Any:
+    """A column of whole numbers with a gap in it is one of floats."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return "" if value is None else int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _library(name: str) -> Any:

@@ -13,15 +13,18 @@ from debye.learning.examples.example import take_apart
 from debye.learning.examples.lessons import Lessons, with_mandatory
 from debye.learning.placement.staging import LINKED_DATA, Stage, prepare
 from debye.learning.ranking.evidence import Weights, shipped_weights
-from debye.learning.review.doubts import Doubter
 from debye.learning.review.explanation import explain
+from debye.learning.review.notes import Notes
 from debye.learning.review.replay import Replay
 from debye.learning.search import Outcome, search
+from debye.learning.trust.claims import Claim
+from debye.learning.trust.confidence import Trust, claims_of, confidence_in, shipped_trust
+from debye.learning.trust.questions import questions
 from debye.model.records import texts
 from debye.pages.document import Document
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Table, all_patterns
-from debye.wrapper.wrapper import Wrapper
+from debye.wrapper.wrapper import Making, Wrapper
 
 _TABLES_REPLAYED = 6
 _LINKED_DATA_ROOTS = ("$.@graph[]", "$[]", "$")
@@ -29,12 +32,13 @@ _LINKED_DATA_ROOTS = ("$.@graph[]", "$[]", "$")
 
 class Searched(NamedTuple):
     stage: Stage
+    space: Space
     outcome: Outcome
 
 
 def search_tables(documents: Sequence[Document], lessons: Lessons, weights: Weights, breadth: Breadth) -> Searched:
     stage = prepare(documents, lessons, weights, breadth)
-    space = Space(stage.site, texts(lessons.examples), weights, breadth)
+    space = Space(stage.site, texts(lessons.examples), weights, breadth, lessons.unwanted)
     rejections = [Rejection(take_apart(record)) for record in lessons.rejected]
     earlier = lessons.earlier.records if lessons.earlier else None
     tasks = [
@@ -42,18 +46,25 @@ def search_tables(documents: Sequence[Document], lessons: Lessons, weights: Weig
         for one in stage.arrangements
         for evidence in [{"placement: behind the best": stage.arrangements[0].score - one.score}]
     ]
-    return Searched(stage, search(space, tasks))
+    return Searched(stage, space, search(space, tasks))
 
 
-def learn_tree_rules(documents: list[Document], lessons: Lessons, weights: Weights | None = None) -> Wrapper:
-    return wrapper_of(search_tables(documents, lessons, weights or shipped_weights(), Breadth()), lessons)
+def learn_tree_rules(
+    documents: list[Document], lessons: Lessons, weights: Weights | None = None, trust: Trust | None = None
+) -> Wrapper:
+    searched = search_tables(documents, lessons, weights or shipped_weights(), Breadth())
+    return wrapper_of(searched, lessons, trust or shipped_trust())[0]
 
 
-def wrapper_of(searched: Searched, lessons: Lessons) -> Wrapper:
+def wrapper_of(searched: Searched, lessons: Lessons, trust: Trust) -> tuple[Wrapper, list[Claim]]:
     (site, _, _, lines), tables = searched.stage, searched.outcome.tables
     chosen, replay = _best_that_obeys(site, tables, lessons)
     chosen.rivals = [other for other in tables if other is not chosen]
     is_kept = lessons.earlier is not None and chosen.rule.keeps_earlier_records
+    notes = Notes(replay, lessons, chosen.rule.task.examples)
+    claims = claims_of(searched.space, chosen, replay, lessons.rejected)
+    # While it is not known what a record is, every rule is a guess.
+    asked = () if any(notes.unrelated_columns()) else questions(claims, trust.suspects, lessons.settled)
     contents = Contents(
         replay.table,
         json_paths_in(site, replay.table, lessons.earlier.json_paths if lessons.earlier else ()),
@@ -62,8 +73,10 @@ def wrapper_of(searched: Searched, lessons: Lessons) -> Wrapper:
         rejected=tuple(lessons.rejected),
         count=lessons.count,
         template=lessons.earlier.template if lessons.earlier and is_kept else None,
+        confidence=confidence_in(claims, trust),
+        doubts=(*notes, *asked),
     )
-    return Wrapper(contents, list(Doubter(replay, lessons).doubts(chosen)), explanation=explain(chosen))
+    return Wrapper(contents, making=Making(explain(chosen))), claims
 
 
 def _best_that_obeys(

@@ -3,20 +3,27 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from msgspec import structs
+
 from debye.formats.files import FilePath
 from debye.learning.choosing import learn_tree_rules
+from debye.learning.examples.answers import Answer
 from debye.learning.examples.lessons import Lessons, Pointed, gather, on_top_of
 from debye.learning.examples.respelling import Speller, respell
 from debye.learning.examples.sampling import sample
+from debye.learning.review.revision import revision
 from debye.model.column_types import check_types
 from debye.model.errors import ExampleError
+from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.locations import Pages
+from debye.pages.page import Page
 from debye.pages.reading import read_pages
 from debye.wrapper.extractor import Extractor
+from debye.wrapper.file import Contents
 from debye.wrapper.patterns import walk_columns
 from debye.wrapper.profiling import with_profile
-from debye.wrapper.wrapper import Wrapper, contents_of, load
+from debye.wrapper.wrapper import Making, Wrapper, contents_of, load
 
 Records = Mapping[str, object] | Sequence[Mapping[str, object]] | FilePath
 Learner = Callable[[list[Document], Lessons], Wrapper]
@@ -35,12 +42,14 @@ def learn(
     base_url: str | None = None,
     learner: Learner = learn_tree_rules,
     pointed: Pointed | None = None,
+    answer: Answer | None = None,
 ) -> Wrapper:
     """`debye.learn`, with the `learner` that finds the rules in place of its method's name.
 
-    `pointed` says which occurrence of a value is meant, as the studio knows from a click.
+    `pointed` says which occurrence of a value is meant, as the studio knows from a click. An `answer` settles a doubt
+    of the base.
     """
-    lessons = replace(gather(examples, reject, mandatory, count), pointed=pointed or {})
+    lessons = replace(gather(examples, reject, mandatory, count), pointed=pointed or {}, answer=answer or Answer())
     earlier = contents_of(base if isinstance(base, Wrapper) else load(base)) if base else None
     if not lessons.examples and not (earlier and earlier.examples):
         raise ExampleError('There is no example with a value. Give at least one record, such as {"title": "Dune"}.')
@@ -51,19 +60,31 @@ def learn(
     spellers = sample((Speller(Document(page), locale, base_url) for page in read_pages(pages)), shown)
     lessons, links = _as_spelled(lessons, spellers)
     documents = [speller.document for speller in spellers]
+    sampled, taught = [document.page for document in documents], [*lessons.examples, *lessons.rejected]
     if earlier:
-        extractor = Extractor(earlier)
-        extracted = [record for document in documents for record in extractor.texts(document.page).records]
-        lessons = on_top_of(earlier, lessons, extracted)
+        before = _records_by_page(earlier, sampled)
+        lessons = on_top_of(earlier, lessons, [record for records in before for record in records])
         if not lessons.examples:
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
     wrapper = learner(documents, lessons)
     columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
     kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})
     kept = {name: spelled for name, spelled in kept.items() if name in columns}
-    profiled = with_profile(contents_of(wrapper), (document.page for document in documents))
-    wrapper = Wrapper(profiled, wrapper.doubts, explanation=wrapper.explanation)
-    return wrapper.with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
+    contents = structs.replace(
+        with_profile(contents_of(wrapper), sampled),
+        doubts=tuple(doubt for doubt in wrapper.doubts if doubt.key not in lessons.settled),
+        settled=lessons.settled,
+        unwanted=dict(lessons.unwanted),
+    )
+    making = Making(wrapper.explanation, tuple(sampled))
+    if earlier:
+        pairs = list(zip(before, _records_by_page(contents, sampled), strict=True))
+        making = making._replace(revision=tuple(revision(earlier.records, contents.records, pairs, taught)))
+    return Wrapper(contents, making=making).with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
+
+
+def _records_by_page(contents: Contents, pages: Sequence[Page]) -> list[list[Record]]:
+    return [outcome.records for outcome in map(Extractor(contents).texts, pages)]
 
 
 def _as_spelled(lessons: Lessons, spellers: Sequence[Speller]) -> tuple[Lessons, list[str]]:

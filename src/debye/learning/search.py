@@ -186,11 +186,15 @@ def _revisions(space: Space, task: TableTask) -> list[Option]:
         return []
     search = StartSearch(space, task, framing)
     draft = Draft(search, search.earlier_options(earlier.starts)[0])
-    options = search.with_columns(*_fill(space, draft)).earlier_options(earlier.starts)
+    search = search.with_columns(*_fill(space, draft))
+    options = search.earlier_options(earlier.starts)
     for option in options if known & carried else ():
         # Or the old records were drawn too tightly for the new column, which only a search can tell.
         option.is_earlier = False
-    return options
+    # Rivals say how sure the kept rule is.
+    return options + (
+        search.options(options[0].rule.records) if options[0].is_earlier and not options[0].misses else []
+    )
 
 
 def _fill(space: Space, draft: Draft) -> tuple[Columns, TableJudge]:

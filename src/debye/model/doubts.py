@@ -1,23 +1,66 @@
-"""What the learner is unsure of."""
+"""How sure the learner is, and what it would ask."""
 
+import json
 from dataclasses import dataclass
+from hashlib import sha256
+from typing import Literal
 
-from debye.model.records import Record
+from debye.model.records import Record, paths_and_texts
+from debye.model.wording import counted, quoted
+
+# A value, the items of a list, or None for "absent".
+Choice = str | list[str] | None
+_NAMING_VALUES = 2
 
 
 @dataclass(frozen=True, kw_only=True)
 class Doubt:
-    """`column` is dotted for an inner one, and empty when the doubt is about which records there are.
+    """A question about one `record` of a `page`, which `debye.answer` settles.
 
-    Giving `record`, corrected, as a further example (or rejecting it) settles the doubt. `choices` are the values
-    between which the learner wavers, with None for no value.
+    Its `kind` is "value" if it asks what a `column` has in the record. The first of the `choices` is then what the
+    wrapper gives. The kinds "record" and "left out" ask whether something that the wrapper gives, or does not, is a
+    record; `column` is its inner table, if any. A "note" is about what the wrapper was taught.
     """
 
     message: str
     column: str
     page: str
     record: Record
-    choices: tuple[str | None, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    kind: Literal["value", "record", "left out", "note"] = "note"
+
+    @property
+    def key(self) -> str:
+        """The same whenever the same is asked."""
+        return sha256(json.dumps([self.kind, self.column, self.page, self.record]).encode()).hexdigest()[:12]
 
     def __str__(self) -> str:
         return self.message
+
+
+@dataclass(frozen=True, kw_only=True)
+class Confidence:
+    """The chance, from 0 to 1, that the `records` are the right ones on further pages like the sample's.
+
+    `columns` has the same for each column's values and each inner table's records, by dotted name.
+    """
+
+    records: float
+    columns: dict[str, float]
+
+
+def name_of(record: Record, without: str = "") -> str:
+    """Enough of a record to find it on its page: a value or two, words before figures and addresses."""
+    pairs = [(name, text) for name, text in paths_and_texts(record) if name != without]
+    ranked = sorted(pairs, key=lambda pair: (-pair[0].count("."), not _is_telling(pair[1])))
+    values = list(dict.fromkeys(text for _, text in ranked))
+    return " / ".join(map(quoted, values[: 1 if values and _is_telling(values[0]) else _NAMING_VALUES]))
+
+
+def _is_telling(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > max(3, len(text) / 2) and (" " in text or "/" not in text)
+
+
+def open_doubts(doubts: tuple[Doubt, ...]) -> str:
+    """What a job says of them, once."""
+    return f"The wrapper has {counted(len(doubts), 'open question')}, so some records may be wrong. {doubts[0]}"

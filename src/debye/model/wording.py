@@ -17,8 +17,8 @@ def no_such_column(name: str, columns: Collection[str]) -> str:
     return f"There is no column {name!r}. {advice}"
 
 
-def quoted(text: str) -> str:
-    return json.dumps(text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…", ensure_ascii=False)
+def quoted(text: str, most: int = _LONGEST_QUOTE) -> str:
+    return json.dumps(text if len(text) <= most else f"{text[: most - 1]}…", ensure_ascii=False)
 
 
 def some(texts: Iterable[str], most: int = 2) -> str:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from debye.checking.check import profile_or_examples
 from debye.checking.drift import Watch
 from debye.formats.files import FilePath
+from debye.model.doubts import open_doubts
 from debye.model.errors import Error, OutputError
 from debye.pages.locations import Pages
 from debye.pipeline.flagging import Flagging
@@ -71,6 +72,8 @@ def outcomes(
     run: Run, pages: Pages, extractor: Extractor, workers: Workers, strict: bool, report: Report, progress: Progress
 ) -> Generator[Outcome, None, None]:
     contents = extractor.contents
+    if contents.doubts:
+        report(open_doubts(contents.doubts))
     with closing(workers.results(run, pages, extractor, report)) as results:
         checked: Iterator[Result] = results
         if contents.profile:

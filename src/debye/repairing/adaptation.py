@@ -46,7 +46,7 @@ def _from_columns(pages: Pages, columns: dict[str, list[str]]) -> Wrapper:
     rules = {rule.name[-1]: rule for rule in columns_by_name(contents_of(wrapper).records).values()}
     found = [dict([leaf]) for record in wrapper.extract([s.document.page for s in spellers]) for leaf in leaves(record)]
     sides = Side({name: Column((name,), ()) for name in columns}, rows), Side(rules, found)
-    return Wrapper(contents_of(wrapper), wrapper.doubts, list(account(*sides, verdicts)))
+    return Wrapper(contents_of(wrapper), (), list(account(*sides, verdicts)))
 
 
 def _skeleton(scheme: Scheme, name: tuple[str, ...]) -> Table:

@@ -27,7 +27,7 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
 
     `known` are records extracted earlier, or the path of a file of them. A column that is gone stays, with no rule.
     """
-    old, records = contents_of(wrapper), read_known(known)
+    old, records = _to_repair(contents_of(wrapper)), read_known(known)
     if old.classic:
         raise WrapperError(
             f"Repair works on a page's tree, and this wrapper has text rules of the method {old.classic.method}. "
@@ -66,6 +66,16 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
     sides = Side(rules, records), Side(columns_by_name(table), result.records)
     verdicts = result.fit.verdicts | dict(_shortfalls(result, sample))
     return Wrapper(finished(result), repairs=list(account(*sides, verdicts, unseen)))
+
+
+def _to_repair(old: Contents) -> Contents:
+    """What the learner made of the old pages no longer holds. A single value's witness is one more rule to try."""
+    rules = {
+        name: replace(rule, patterns=rule.patterns + (() if rule.many else rule.witness), witness=())
+        for name, rule in columns_by_name(old.records).items()
+        if rule.witness
+    }
+    return replace(old, records=with_columns(old.records, rules), confidence=None, doubts=(), settled=())
 
 
 def _shortfalls(result: Relearned, pages: Sequence[Page]) -> Iterator[tuple[str, Verdict]]:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from debye.model.doubts import Doubt
 from debye.model.errors import PageError
+from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.locations import Pages
 from debye.pages.reading import read_pages
@@ -52,7 +53,7 @@ def discover(pages: Pages) -> Wrapper:
         table, examples=tuple(exemplars(records)), template=outline(template, compiler.names, len(roots))
     )
     contents = with_profile(contents, (document.page for document in documents))
-    return Wrapper(contents, [_mixed(largest, others)] if others else [])
+    return Wrapper(contents, [_mixed(largest, others, contents.examples[0])] if others else [])
 
 
 def _sample(documents: Sequence[Document]) -> list[Document]:
@@ -75,10 +76,10 @@ def _no_records(documents: Sequence[Document], other_classes: int) -> PageError:
     return PageError(f"{cause}{mixed} If scripts fill it in, save it from the browser, or use `debye learn --render`.")
 
 
-def _mixed(largest: Sequence[Document], others: Sequence[Sequence[Document]]) -> Doubt:
+def _mixed(largest: Sequence[Document], others: Sequence[Sequence[Document]], example: Record) -> Doubt:
     stranger, count = others[0][0].page.name, sum(map(len, others))
     message = (
         f"The pages have {len(others) + 1} templates. This wrapper is for the {len(largest)} like "
         f"{largest[0].page.name}, and not for the other {count}, such as {stranger}. `debye classify` sorts them."
     )
-    return Doubt(message=message, column="", page=stranger, record={})
+    return Doubt(message=message, column="", page=stranger, record=dict.fromkeys(example))

@@ -106,7 +106,7 @@ def _finished(wrapper: Wrapper, sheet: Sheet, pages: Sequence[Page]) -> Wrapper:
     types = {name: column.type for name, column, rule in rules if column.type and isinstance(rule, Rule)}
     links = {name: own for name, own in old.types.items() if own == "url"}
     contents = replace(contents, records=_in_order(contents.records, ranks, ()), types=links)
-    return Wrapper(contents, wrapper.doubts).with_types(types, locale=sheet.locale, base_url=sheet.base_url)
+    return Wrapper(contents).with_types(types, locale=sheet.locale, base_url=sheet.base_url)
 
 
 def _in_order(table: Table, ranks: Mapping[Path, int], above: Path) -> Table:

@@ -61,6 +61,8 @@ def _table_lines(table: Table, title: str, indent: str) -> Iterator[str]:
 def describe_column(column: Column, indent: str = "") -> str:
     patterns = [describe_pattern(pattern, _which(column)) for pattern in column.patterns]
     text = f"\n{indent}      {'and' if column.many else 'or else'} ".join(patterns) or "no rule"
+    if column.witness:
+        text += f"\n{indent}      witness: {describe_column(column.witnessed, indent + '  ')}"
     return text + ("; carried down to records that have none" if column.carry else "")
 
 

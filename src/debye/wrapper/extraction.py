@@ -122,10 +122,13 @@ class Extraction:
                 cells = lists[column]
             else:
                 cells = self.cells(column, bounds, outer)
+            matches = self._matcher.count - matched
+            if isinstance(column, Column) and column.witness and len(cells) < len(records) and not lists:
+                cells = dict(sorted((self.cells(column.witnessed, bounds, outer) | cells).items()))
             if len(filled) < len(records) and (isinstance(column, Table) or not column.carry):
                 filled.update(cells)
             store(records, column.name, cells)
-            own.append((column, cells, self._matcher.count - matched))
+            own.append((column, cells, matches))
         kept = sorted(filled)
         self._done.append((above, bounds, len(kept), own))
         for column in table.columns:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debye.formats.files import FilePath
+from debye.model.doubts import Confidence, Doubt
 from debye.model.errors import ColumnError, OutputError, WrapperError
 from debye.model.records import MAX_DEPTH, Record
 from debye.pages.html import selector_problem
@@ -22,7 +23,7 @@ from debye.wrapper.template import Form
 from debye.wrapper.text_rules import TextRules, as_table, top_down_problem
 
 FORMAT = "debye-wrapper"
-VERSION = 2
+VERSION = 3
 _LINE_WIDTH = 110
 MOST_BYTES = 10_000_000
 _LONGEST_SELECTOR = 2_000
@@ -36,6 +37,7 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     `types` has a type for some columns, by dotted name. `examples`, `rejected` and `count` are what the user
     taught, `template` is what `discover` inferred, and `profile` is what the rules gave on the sample pages.
     A wrapper of a published method has its rules in `classic`, and `records` is then only their shape.
+    `settled` has the keys of the doubts that were answered, and `unwanted` the items that answers took out of lists.
     """
 
     records: Table
@@ -51,6 +53,10 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
     profile: Profile | None = None
     classic: TextRules | None = None
     strategy: Strategy = "bottom-up"
+    confidence: Confidence | None = None
+    doubts: tuple[Doubt, ...] = ()
+    settled: tuple[str, ...] = ()
+    unwanted: dict[str, tuple[str, ...]] = {}
 
 
 def encode(contents: Contents) -> bytes:
@@ -62,12 +68,15 @@ def _data(contents: Contents) -> dict[str, Any]:
     if contents.classic:
         del data["records"]
         data = {"classic": None} | data
-    return {"format": FORMAT, "version": _version(contents.records), **data}
+    return {"format": FORMAT, "version": _version(contents), **data}
 
 
-def _version(table: Table) -> int:
-    """The oldest version that can hold the rules, so that as many releases as possible read the file."""
-    has_once = any(isinstance(column, Column) and column.once for _, column in walk_columns(table))
+def _version(contents: Contents) -> int:
+    """The oldest version that can hold it all, so that as many releases as possible read the file."""
+    table, columns = contents.records, [one for _, one in walk_columns(contents.records) if isinstance(one, Column)]
+    if contents.confidence or contents.doubts or contents.settled or any(column.witness for column in columns):
+        return 3
+    has_once = any(column.once for column in columns)
     has_inflected = any(condition.inflected for pattern in all_patterns(table) for condition in pattern.where)
     return 2 if has_once or has_inflected else 1
 
@@ -143,6 +152,11 @@ def decode(content: bytes, name: str) -> Contents:
         raise damaged("an inner table has no name")
     if any(len(path) > MAX_DEPTH for path, _ in walk_columns(contents.records)):
         raise damaged(f"its tables are nested more than {MAX_DEPTH} levels deep")
+    chances = [contents.confidence.records, *contents.confidence.columns.values()] if contents.confidence else []
+    if not all(0 <= chance <= 1 for chance in chances):
+        raise damaged("a confidence is not between 0 and 1")
+    if any(doubt.kind == "value" and not doubt.choices for doubt in contents.doubts):
+        raise damaged("a doubt about a value has no choices")
     if contents.lines and (problem := _selector_problem(contents.lines)):
         raise damaged(problem)
     try:

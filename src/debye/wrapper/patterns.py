@@ -31,7 +31,8 @@ class Column(_Rule, frozen=True, tag_field="type", tag="text"):
     """A record takes its value from the first pattern that finds one in it; with `many`, every value of them all.
 
     With `once`, a list has the values of the record's first match only. With `carry`, a record that has no value
-    takes the nearest one above it, or else below it.
+    takes the nearest one above it, or else below it. The `witness` reads the same from another place of the page: it
+    fills in where the patterns find nothing, and the check compares the two.
     """
 
     name: Name
@@ -40,6 +41,12 @@ class Column(_Rule, frozen=True, tag_field="type", tag="text"):
     carry: bool = False
     mandatory: bool = False
     once: bool = False
+    witness: tuple[Pattern, ...] = ()
+
+    @property
+    def witnessed(self) -> "Column":
+        """The column as its witness reads it."""
+        return replace(self, patterns=self.witness, witness=())
 
 
 class Table(_Rule, frozen=True, tag_field="type", tag="table"):
@@ -60,7 +67,7 @@ class Table(_Rule, frozen=True, tag_field="type", tag="table"):
 def all_patterns(table: Table) -> Iterator[Pattern]:
     yield from table.starts
     for column in table.columns:
-        yield from all_patterns(column) if isinstance(column, Table) else column.patterns
+        yield from all_patterns(column) if isinstance(column, Table) else column.patterns + column.witness
 
 
 def walk_columns(table: Table, above: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Column | Table]]:

@@ -1,5 +1,6 @@
 """What one page's extraction shows about the wrapper's health. It is small, so workers can send it along."""
 
+from html import unescape
 from typing import Any
 
 from msgspec import Struct
@@ -36,12 +37,14 @@ class Context(Struct, array_like=True):
 class Looks(Struct, array_like=True):
     """Some values of a column. `has_moved` says that the profile's label is on the page, but not before them.
 
-    It is None if nobody looked.
+    It is None if nobody looked. So is `dissent`, which has a value and what the column's witness gives in its place,
+    and is empty if the two agree.
     """
 
     values: list[str]
     contexts: list[Context]
     has_moved: bool | None = None
+    dissent: list[str] | None = None
 
 
 class Signs(Struct, array_like=True):
@@ -89,6 +92,8 @@ class Lookout:
                 counts[name] = kept, min(kept, len(cells)), matches
                 if cells and type(column) is Column:
                     looks[name] = Looks(self._some_values(cells, column.many), [])
+                    if is_glancing and column.witness and self._profile:
+                        looks[name].dissent = _dissent(cells, extraction.cells(column.witnessed, bounds, bounds))
                     if is_glancing and name in self._labelled:
                         _glance(extraction, self._labelled[name], looks[name], column, bounds, cells)
                     elif is_glancing and name in self._marked:
@@ -116,6 +121,26 @@ class Lookout:
         """A login page has a heading too, so a rule or two may find something on it."""
         had = sum(counts[name][1] > 0 for name in self._usual if name in counts)
         return 2 * had <= len(self._usual) or (had <= 2 and len(document.page.content) < _SMALL_PAGE)
+
+
+def _dissent(ours: dict[int, Any], theirs: dict[int, Any]) -> list[str] | None:
+    """Two places may spell a value differently, or one may shorten it. Most of the records must differ by more."""
+    pairs = [(_texts(ours[index]), _texts(cell)) for index, cell in theirs.items() if index in ours]
+    strays = [
+        [", ".join(own), ", ".join(other)]
+        for own, other in pairs
+        for first, second in [sorted((_letters(own), _letters(other)), key=len)]
+        if first not in second or len(own) != len(other)
+    ]
+    return None if not pairs else strays[0] if 2 * len(strays) > len(pairs) else []
+
+
+def _texts(cell: Any) -> list[str]:
+    return [value if type(value) is str else value["text"] for value in (cell if type(cell) is list else [cell])]
+
+
+def _letters(values: list[str]) -> str:
+    return "".join(filter(str.isalnum, unescape("".join(values)).casefold()))
 
 
 def _glance(

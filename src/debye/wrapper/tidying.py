@@ -1,19 +1,22 @@
 """Renaming and dropping columns, in the rules and in everything that speaks of them."""
 
+import dataclasses
+import re
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from debye.model.doubts import Confidence, Doubt
 from debye.model.errors import ColumnError
 from debye.model.records import Record, texts
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Column, Table, column_paths
-from debye.wrapper.profile import Profile
 from debye.wrapper.template import with_columns
 from debye.wrapper.text_rules import with_names
 
+Value = TypeVar("Value")
 Path = tuple[str, ...]
 # A column's new last name, or None to drop it.
 Changes = Mapping[Path, str | None]
@@ -68,22 +71,33 @@ def _applied(contents: Contents, changes: Changes) -> Contents:
     dotted = {name: ".".join(_changed(path, changes) or ()) for name, path in column_paths(contents.records).items()}
     examples = (_record(record, (), changes) for record in contents.examples)
     rejected = ((old, _record(old, (), changes)) for old in contents.rejected)
-    rules = contents.classic
+    rules, sure = contents.classic, contents.confidence
     return replace(
         contents,
         classic=rules and replace(rules, columns=with_names(rules.columns, lambda path: _changed(path, changes))),
         records=_table(contents.records, (), changes),
-        types={dotted[name]: spelled for name, spelled in contents.types.items() if dotted[name]},
+        types=_by_new_name(contents.types, dotted),
         examples=tuple(record for record in examples if any(texts(record))),
         # With fewer values, a rejection would mean more records than the user did.
         rejected=tuple(new for old, new in rejected if list(texts(old)) == list(texts(new))),
-        profile=contents.profile and _profile(contents.profile, dotted),
+        confidence=sure and Confidence(records=sure.records, columns=_by_new_name(sure.columns, dotted)),
+        doubts=tuple(filter(None, (_doubt(doubt, dotted, changes) for doubt in contents.doubts))),
+        unwanted=_by_new_name(contents.unwanted, dotted),
+        profile=contents.profile and replace(contents.profile, columns=_by_new_name(contents.profile.columns, dotted)),
         template=contents.template and with_columns(contents.template, lambda name: dotted.get(name, "")),
     )
 
 
-def _profile(profile: Profile, dotted: Mapping[str, str]) -> Profile:
-    return replace(profile, columns={dotted[name]: own for name, own in profile.columns.items() if dotted.get(name)})
+def _by_new_name(by_name: Mapping[str, Value], dotted: Mapping[str, str]) -> dict[str, Value]:
+    return {dotted[name]: own for name, own in by_name.items() if dotted.get(name)}
+
+
+def _doubt(doubt: Doubt, dotted: Mapping[str, str], changes: Changes) -> Doubt | None:
+    """None if it is about a column that goes."""
+    column, record = dotted.get(doubt.column, doubt.column), _record(doubt.record, (), changes)
+    message = re.sub(rf"(?<=[ ']){re.escape(doubt.column)}(?=[ '?])", lambda _: column, doubt.message, count=1)
+    is_gone = (doubt.column and not column) or (doubt.record and not record)
+    return None if is_gone else dataclasses.replace(doubt, message=message, column=column, record=record)
 
 
 def _table(table: Table, above: Path, changes: Changes) -> Table:

@@ -1,21 +1,24 @@
 """The wrapper that users hold."""
 
+import logging
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from debye.formats.files import FilePath, atomic_file, read_bytes
 from debye.model.column_types import RAW
-from debye.model.doubts import Doubt
+from debye.model.doubts import Confidence, Doubt, open_doubts
 from debye.model.errors import ConversionWarning, PageError, WrapperError
 from debye.model.records import Record
 from debye.model.repairs import Repair
 from debye.model.scheme import scheme_of
 from debye.pages.locations import Pages
+from debye.pages.page import Page
 from debye.pages.reading import read_pages
 from debye.wrapper import file
 from debye.wrapper.columns import types_of
@@ -30,6 +33,14 @@ from debye.wrapper.top_down import with_strategy
 _PAGES_PROFILED = 200
 
 
+class Making(NamedTuple):
+    """What only the program that learned a wrapper knows of it."""
+
+    explanation: str = ""
+    pages: tuple[Page, ...] = ()
+    revision: tuple[str, ...] = ()
+
+
 class Wrapper:
     """Rules that extract records from one site's pages. Get one from a learner or from `debye.load`."""
 
@@ -38,10 +49,12 @@ class Wrapper:
         contents: file.Contents,
         doubts: Sequence[Doubt] = (),
         repairs: Sequence[Repair] = (),
-        explanation: str = "",
+        making: Making | None = None,
     ) -> None:
-        self._contents, self._explanation = contents, explanation
-        self._doubts, self._repairs = tuple(doubts), tuple(repairs)
+        self._contents = replace(contents, doubts=tuple(doubts)) if doubts else contents
+        self._repairs, self._making = tuple(repairs), making or Making()
+        # Whoever learned it has been told already.
+        self._must_warn = bool(self._contents.doubts and not self._making.pages)
         self._extractors: dict[tuple[bool, bool, str | None], Extractor] = {}
 
     @property
@@ -51,17 +64,27 @@ class Wrapper:
 
     @property
     def doubts(self) -> tuple[Doubt, ...]:
-        """What the learner was unsure of. Doubts are about the sample pages, and are not saved."""
-        return self._doubts
+        """The learner's open questions about its sample pages, the most telling first. See `debye.answer`."""
+        return deepcopy(self._contents.doubts)
+
+    @property
+    def confidence(self) -> Confidence | None:
+        """The chance that the records are right, and each column. Only the default method of `learn` states one."""
+        return deepcopy(self._contents.confidence)
+
+    @property
+    def revision(self) -> tuple[str, ...]:
+        """After a correction: which other records it changed, and which rules it replaced. It is not saved."""
+        return self._making.revision
 
     @property
     def explanation(self) -> str:
         """Why `learn` chose each rule over its best rival. It is not saved, and is empty for other wrappers."""
-        return self._explanation
+        return self._making.explanation
 
     @property
     def repairs(self) -> tuple[Repair, ...]:
-        """What `repair` or `adapt` made of each column. Like doubts, these are not saved."""
+        """What `repair` or `adapt` made of each column. They are not saved."""
         return self._repairs
 
     @property
@@ -86,23 +109,23 @@ class Wrapper:
         )
         typed = map(".".join, types_of(contents.records, contents.types, contents.locale, contents.base_url))
         contents = replace(contents, types={name: contents.types[name] for name in typed})
-        return Wrapper(contents, self._doubts, self._repairs, self._explanation)
+        return Wrapper(contents, (), self._repairs, self._making)
 
     def with_profile(self, pages: Pages) -> "Wrapper":
         """A copy that takes what it extracts from these pages, up to 200, as normal for later checks."""
         contents = with_profile(self._contents, islice(read_pages(pages), _PAGES_PROFILED))
         if contents.profile is None:
             raise PageError("The wrapper finds no records on these pages. Give pages that it gets right.")
-        return Wrapper(contents, self._doubts)
+        return Wrapper(contents, making=self._making)
 
     def rename(self, names: Mapping[str, str]) -> "Wrapper":
         """A copy with these columns renamed. An inner column is named as "books.title"."""
-        return Wrapper(renamed(self._contents, names))
+        return Wrapper(renamed(self._contents, names), making=Making(pages=self._making.pages))
 
     def drop(self, columns: str | Iterable[str]) -> "Wrapper":
         """A copy without these columns."""
         names = [columns] if isinstance(columns, str) or not isinstance(columns, Iterable) else columns
-        return Wrapper(dropped(self._contents, names))
+        return Wrapper(dropped(self._contents, names), making=Making(pages=self._making.pages))
 
     def extract(
         self, pages: Pages, *, places: bool = False, page_columns: bool = False, strategy: str | None = None
@@ -126,6 +149,9 @@ class Wrapper:
         if (key := (places, page_columns, strategy)) not in self._extractors:
             contents = with_strategy(self._contents, strategy)
             self._extractors[key] = Extractor(contents, "characters" if places else None, page_columns)
+        if self._must_warn:
+            self._must_warn = False
+            logging.getLogger("debye.doubts").warning("%s", open_doubts(self._contents.doubts))
         reported: set[str] = set()
         for outcome in map(self._extractors[key], read_pages(pages)):
             for failure in outcome.unconverted:
@@ -158,14 +184,25 @@ class Wrapper:
         lines = [f"\n{name}: {value}" for name, value in settings.items() if value]
         return scheme + rules + "".join(lines)
 
+    def _repr_html_(self) -> str:
+        from debye.wrapper.notebook import as_html
+
+        outcomes = map(Extractor(self._contents), self._making.pages)
+        records = [record for outcome in outcomes for record in outcome.records] if self._making.pages else None
+        return as_html(self._contents, records)
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Wrapper) and self._contents == other._contents
+        return isinstance(other, Wrapper) and _without_doubts(self._contents) == _without_doubts(other._contents)
 
     def __hash__(self) -> int:
         return hash(self._contents.records)
 
     def __repr__(self) -> str:
         return f"<debye.Wrapper of {', '.join('.'.join(column.name) for column in self._contents.records.columns)}>"
+
+
+def _without_doubts(contents: file.Contents) -> file.Contents:
+    return replace(contents, confidence=None, doubts=(), settled=())
 
 
 def load(path: FilePath) -> Wrapper:
@@ -176,3 +213,7 @@ def load(path: FilePath) -> Wrapper:
 def contents_of(wrapper: Wrapper) -> file.Contents:
     """For the rest of the package; the rules are no part of the public surface."""
     return wrapper._contents
+
+
+def making_of(wrapper: Wrapper) -> Making:
+    return wrapper._making

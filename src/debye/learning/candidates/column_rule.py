@@ -15,7 +15,7 @@ from debye.learning.examples.example import Name
 from debye.learning.placement.spots import PageText, Spot
 from debye.learning.ranking.evidence import Evidence
 from debye.wrapper.extraction import carried_from
-from debye.wrapper.patterns import Column
+from debye.wrapper.patterns import Column, Pattern
 
 Range = tuple[int, int]
 _STEPS_BEFORE_READING_ALL = 3
@@ -42,6 +42,7 @@ class ColumnTask:
     """`judged` are some of the `records`, and stand for them all. `start` selects the records' first elements.
 
     With `is_partial`, the examples' lists are known to leave items out. `refused` texts stand for no value.
+    The user has taken the `unwanted` items out of an example's list.
     """
 
     name: Name
@@ -56,18 +57,23 @@ class ColumnTask:
     start: str = ""
     earlier: Column | None = None
     refused: frozenset[str] = frozenset()
+    unwanted: frozenset[str] = frozenset()
 
 
 class Holders(NamedTuple):
     """The texts that other records have where an example has its value, by index in the judged ones.
 
     With `are_whole`, the example's value is all of its text. `places` are the widest elements that may be the
-    column's alone, such as its table cells, if they have any text.
+    column's alone, such as its table cells, if they have any text. `kin` and `place_kin` are the two sorts of element
+    in all the records, and `read` is how the first hold their text.
     """
 
     texts: dict[int, list[str]]
     are_whole: bool
     places: int = 0
+    kin: int = 0
+    place_kin: int = 0
+    read: str = "text"
 
 
 class Part(NamedTuple):
@@ -96,13 +102,8 @@ class ColumnRule:
     second: "ColumnRule | None" = None
 
     @property
-    def variants(self) -> list[Column]:
-        """A list takes the values of all its patterns, so its second place must be a column of its own."""
-        if not self.second:
-            return [self.column]
-        if self.task.many:
-            return [self.column, self.second.column]
-        return [replace(self.column, patterns=self.column.patterns + self.second.column.patterns)]
+    def witness(self) -> tuple[Pattern, ...]:
+        return self.second.column.patterns if self.second else ()
 
     @cached_property
     def column(self) -> Column:

@@ -42,9 +42,8 @@ class ColumnSearch:
         options, cases = [], [case for case in self._task.cases if case.values]
         if self._earlier:
             options.append(kept := self.option(self._earlier, self.judge(self._earlier)))
+            # The search goes on all the same, since its rivals say how sure the rule is.
             kept.is_earlier = True
-            if not kept.misses:
-                return options
         options += self._grown((), cases[0], 0) if cases else ()
         if len(cases) > 1 and all(option.misses for option in options):
             # The first pattern that finds a value stands, so the order of the patterns matters.
@@ -54,14 +53,20 @@ class ColumnSearch:
         return self._with_agreement(options)
 
     def _earlier_rule(self) -> ColumnRule | None:
-        task, site = self._task, self._site
-        if not task.earlier or task.earlier.many != task.many:
+        task, earlier = self._task, self._task.earlier
+        if not earlier or earlier.many != task.many or not earlier.patterns:
             return None
-        parts = (
-            Part(Selection(one, (), site.matches(one), True), self._space.values(one.read, one.cut, task.many), (), {})
-            for one in task.earlier.patterns
-        )
-        return ColumnRule(task, tuple(parts), task.earlier.once) if task.earlier.patterns else None
+        rule = ColumnRule(task, tuple(map(self._part, earlier.patterns)), earlier.once)
+        if earlier.witness:
+            witness = ColumnRule(task, tuple(map(self._part, earlier.witness)), earlier.once)
+            given = ((case, witness.given(case.record)) for case in task.cases if not case.is_silent)
+            is_refuted = any(cells and (not case.values or CellJudge.unmet(case, cells)) for case, cells in given)
+            rule.second = None if is_refuted else witness
+        return rule
+
+    def _part(self, pattern: Pattern) -> Part:
+        values = self._space.values(pattern.read, pattern.cut, self._task.many)
+        return Part(Selection(pattern, (), self._site.matches(pattern), True), values, (), {})
 
     def option(self, rule: ColumnRule, verdict: Verdict) -> Option:
         terms = [term for part in rule.parts for term in (*part.terms, *part.selection.evidence(self._task.name))]
@@ -215,6 +220,6 @@ class _Growth:
             return []
         texts = [site.sketch(at, read), *self._space.values(read, self._programs[0].cuts, False).at(at)]
         is_absent = any(case.record[0] <= at < case.record[1] and not case.values for case in task.cases)
-        texts = [text for text in texts if is_absent or text in task.refused]
+        texts = [text for text in texts if is_absent or text in task.refused or text in task.unwanted]
         floor = (task.outer if task.carry else task.records).around(at)[0]
         return self._space.features.against(at, read, floor, dict.fromkeys(texts))

@@ -39,17 +39,20 @@ def text_columns(space: Space, draft: TableRule, homes: dict[Placed, int]) -> di
                 judged = Segments(sorted({*task.judged.ranges, task.records.ranges[min(giving)]}))
                 options[name] = ColumnSearch(space, replace(task, refused=own, judged=judged)).options()
     chosen = _chosen_together({name: own for name, own in options.items() if own})
-    for option in chosen.values() if draft.records is space.site.pages else ():
-        option.rule.second = _second_place(option, space.breadth.second_margin)
+    for option in chosen.values():
+        option.rule.second = option.rule.second or _second_place(option, space.breadth.second_margin)
     return chosen
 
 
 def _second_place(chosen: Option, margin: float) -> ColumnRule | None:
-    """A page often states a value twice. The best rival that agrees on every page, but reads elsewhere."""
+    """A page often states a value twice. The best rival that agrees in every record, but reads elsewhere."""
     site, ours = chosen.rule.parts[0].values.site, chosen.rule.judged_cells
+    # Where a column may be absent, a witness would be asked again and again, and might answer.
+    if len(ours) < len(chosen.rule.task.judged) or chosen.rule.task.carry:
+        return None
     for rival in (one for one in chosen.rivals if not one.misses and one.score > chosen.score - margin):
         theirs = rival.rule.judged_cells
-        if ours.keys() == theirs.keys() and all(
+        if (ours.keys(), chosen.rule.once) == (theirs.keys(), rival.rule.once) and all(
             cell.values == theirs[index].values and not _are_one_place(site, cell.at, theirs[index].at)
             for index, cell in ours.items()
         ):
@@ -147,6 +150,7 @@ def _tasks(space: Space, draft: TableRule, homes: dict[Placed, int]) -> Iterator
             is_partial=is_parallel,
             start=selector,
             earlier=old,
+            unwanted=space.unwanted.get(name[-1], frozenset()),
         )
 
 

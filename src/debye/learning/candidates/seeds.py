@@ -174,33 +174,29 @@ class Seeds:
         if task.carry or site.tags[at] == "line" or (site.tags[at] == "cell" and not site.names[at]):
             return Holders({}, False)
         value = seed.reading.text[seed.reading.span[0] - 1 : seed.reading.span[1] - 1]
-        kin = (
-            kinship.of(at, case.others).close
-            & kinship.labelled(spot._replace(anchor=at), value, case.others)
-            & task.judged.inside
-        )
+        kin = kinship.of(at, case.others).close & kinship.labelled(spot._replace(anchor=at), value, case.others)
         texts: dict[int, list[str]] = {}
-        for other in members(kin)[:_TWINS_READ]:
+        for other in members(kin & task.judged.inside)[:_TWINS_READ]:
             texts.setdefault(task.judged.index(other) or 0, []).append(site.sketch(other, read))
         own = {canonical(value) for value in case.values}
         shown = texts.get(task.judged.index(at) or 0, [])
         is_whole = canonical(site.sketch(at, read)) in own
+        place_kin = self._place_kin(seed) if read == "text" else 0
+        places = members(place_kin & task.judged.inside)[:_TWINS_READ]
+        filled = to_mask([place for place in places if kind(site.sketch(place)) != "signs"])
         # Among several such elements, nothing says which one holds a single value.
-        return Holders(
-            texts if task.many or len(shown) == 1 else {}, is_whole, 0 if read != "text" else self._places(seed)
-        )
+        is_clear = task.many or len(shown) == 1
+        return Holders(texts if is_clear else {}, is_whole, filled, kin * is_clear, place_kin, read)
 
-    def _places(self, seed: Seed) -> int:
+    def _place_kin(self, seed: Seed) -> int:
         site, case, place = self._site, seed.case, seed.spot.element
         others = to_mask([spot.element for spot in case.claimed if spot not in case.spots and not spot.read])
         for at in site.lineage(place)[1 : _ROUTE_LEVELS + 1]:
             if at <= case.record[0] or others & range_mask(at, site.ends[at]) or site.size(at) > _LARGEST_PLACE:
                 break
             place = at
-        kin = self._space.kinship.of(place, case.others).close & self._task.judged.inside
-        if others >> place & 1 or (kin & range_mask(*case.record)).bit_count() > 1:
-            return 0
-        return to_mask([at for at in members(kin)[:_TWINS_READ] if kind(site.sketch(at)) != "signs"])
+        kin = self._space.kinship.of(place, case.others).close
+        return 0 if others >> place & 1 or (kin & range_mask(*case.record)).bit_count() > 1 else kin
 
     def programs(self, seed: Seed, fellows: Sequence[Seed], others: Sequence[str]) -> list[Program]:
         """Those that give the seed's value, and as many of its fellows' as can be. `others` are texts like its own."""

@@ -1,6 +1,6 @@
 """What one search has worked out about the sample pages, so that no framing works it out again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import compress
 
 from debye.indexing.bitsets import members, to_mask
@@ -49,10 +49,18 @@ class Values:
 
 
 class Space:
-    """`shown` are the examples' values."""
+    """`shown` are the examples' values, and `unwanted` the items taken out of their lists, by dotted name."""
 
-    def __init__(self, site: Site, shown: Iterable[str], weights: Weights, breadth: Breadth) -> None:
+    def __init__(
+        self,
+        site: Site,
+        shown: Iterable[str],
+        weights: Weights,
+        breadth: Breadth,
+        unwanted: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
         self.site, self.weights, self.breadth = site, weights, breadth
+        self.unwanted = {name.rpartition(".")[2]: frozenset(items) for name, items in (unwanted or {}).items()}
         self.features, self.kinship = Features(site, shown), Kinship(site)
         self.effort = 0  # counted, not timed, so that the result is the same on any machine
         self.programs: dict[object, list[Program]] = {}

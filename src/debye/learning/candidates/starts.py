@@ -154,9 +154,7 @@ class StartSearch:
             base, outer.inside, lambda mask: self._judge((mask | so_far) & outer.inside), self._hope
         )
         sound = sorted((one for one in found if not one.verdict.wrong), key=lambda one: -one.score)[:2]
-        # The best that pays the rejections no heed shows whether they meant anything.
-        heedless = [max(found, key=lambda one: one.score)] if self.task.rejections else []
-        chosen = {id(one): one for one in [*found[: self._space.breadth.rivals], *sound, *heedless]}.values()
+        chosen = {id(one): one for one in [*found[: self._space.breadth.rivals], *sound]}.values()
         return [self.option((*starts, one.selection)) for one in chosen]
 
     def _hope(self, mask: int) -> float:

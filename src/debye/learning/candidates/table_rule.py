@@ -95,7 +95,9 @@ class TableRule:
             kept = [one for one in old if one.name == name and isinstance(one, Column)]
             if text and not (text.is_earlier and kept[0].carry == text.rule.task.carry):
                 # The lists of a parallel table are dealt out, one value to a record.
-                kept = [replace(one, many=one.many and self.framing.extent != "values") for one in text.rule.variants]
+                kept = [replace(text.rule.column, many=text.rule.task.many and self.framing.extent != "values")]
+            if text and self.framing.extent != "values":
+                kept[0] = replace(kept[0], witness=text.rule.witness)
             columns += kept
         return replace(self.frame, columns=tuple(columns))
 

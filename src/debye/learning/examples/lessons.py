@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from debye.formats.examples import read_examples
+from debye.learning.examples.answers import Answer
 from debye.learning.examples.example import Example, Name, take_apart
-from debye.learning.review.replay import differences
+from debye.learning.review.replay import differences, shortfall
 from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
 from debye.model.records import Record, clean_records, is_table, texts
@@ -20,7 +21,10 @@ Pointed = Mapping[Name, Collection[str]]
 
 @dataclass(frozen=True)
 class Lessons:
-    """`earlier` is the wrapper that they add to, if its rules are for the tree."""
+    """`earlier` is the wrapper that they add to, if its rules are for the tree.
+
+    `settled` has the keys of the doubts that were answered, and `unwanted` the items that were taken out of lists.
+    """
 
     examples: list[Record]
     rejected: list[Record]
@@ -30,6 +34,9 @@ class Lessons:
     kept_rejections: int = 0
     pointed: Pointed = field(default_factory=dict)
     earlier: Contents | None = None
+    answer: Answer = field(default_factory=Answer)
+    settled: tuple[str, ...] = ()
+    unwanted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def title(self, index: int) -> str:
         """How messages name an example. The first `kept` come from an earlier wrapper."""
@@ -40,7 +47,8 @@ def gather(examples: object, reject: object, mandatory: str | Iterable[str], cou
     if count is not None and (type(count) is not int or count < 1):
         raise ExampleError(f"The count is {count!r}. Give about how many records the first example's page has.")
     names = frozenset([mandatory] if isinstance(mandatory, str) else mandatory or ())
-    return Lessons(read_examples(examples), read_examples(reject or (), "rejected record"), names, count)
+    rejected = [] if reject is None else read_examples(reject, "rejected record")
+    return Lessons(read_examples(examples), rejected, names, count)
 
 
 def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> Lessons:
@@ -57,6 +65,9 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
     unwanted = [take_apart(reject) for reject in lessons.rejected]
     kept = [old for old in kept if all(reject.tables or differences(reject, old) for reject in unwanted)]
     rejected = [old for old in base.rejected if old not in lessons.examples and old not in lessons.rejected]
+    answer = lessons.answer
+    rejected += [record for record in clean_records(answer.declined) if shortfall(record, extracted)]
+    strays = {name: (*base.unwanted.get(name, ()), *items) for name, items in answer.unwanted.items()}
     mandatory = {".".join(name) for name, column in walk_columns(base.records) if column.mandatory}
     return Lessons(
         kept + added,
@@ -67,6 +78,8 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
         len(rejected),
         lessons.pointed,
         None if base.classic else base,
+        settled=(*base.settled, *filter(None, [answer.key])),
+        unwanted=base.unwanted | strays,
     )
 
 

@@ -52,9 +52,10 @@ class CellJudge:
             if lost := self.unmet(case, cells):
                 missing += len(lost) if rule.task.many and not rule.once else not cells
             is_wrong = bool(cells) and not case.is_silent and (not case.values or (bool(lost) and not rule.task.many))
-            if is_wrong or (case is home and cells and rule.takes_first and cells[0].at != seed):
+            strays = [cell for cell in cells if self._has_unwanted(case, cell)] if self._task.unwanted else []
+            if strays or is_wrong or (case is home and cells and rule.takes_first and cells[0].at != seed):
                 wrong += 1
-                offenders.append(cells[0].at)
+                offenders.append((strays or cells)[0].at)
         if wrong:
             before = (
                 rule.parts[-1].selection.mask & range_mask(home.record[0], seed)
@@ -82,6 +83,9 @@ class CellJudge:
         evidence, score, suspects = self._known[key]
         matches = self._of_matches(rule, union(picks))
         return Verdict((evidence, matches), score + self._scale(matches), 0, missing, suspects)
+
+    def _has_unwanted(self, case: Case, cell: Cell) -> bool:
+        return not case.is_silent and any(own in self._task.unwanted and own not in case.values for own in cell.values)
 
     def hope(self, mask: int) -> float:
         """No rule with only these matches can score better: some records are empty whatever it reads."""

@@ -53,7 +53,7 @@ class RecordJudge:
         self.hulls = [hull for placed in task.examples if (hull := hull_of(space.site, placed, framing.carried))]
         self.sketches = evenly(list(dict.fromkeys(self._sketches())), MOST_COLUMNS_JUDGED)
         self.anything = union(sketch.loose for sketch in self.sketches)
-        self._carried = [self._kin(name, False)[1] & task.outer.inside for name in sorted(framing.carried)[:4]]
+        self._carried = [self.kin(name)[1] & task.outer.inside for name in sorted(framing.carried)[:4]]
         carried = (task.examples[0].spots[name][0].anchor for name in framing.carried & task.examples[0].spots.keys())
         self._around = {space.site.common_ancestor(at, self.hulls[0].first) for at in carried}
         self._around -= {at for at in self._around if space.site.tags[at] in ("body", "html", "tr")}
@@ -76,7 +76,7 @@ class RecordJudge:
             self._bounded[starts] = records_from(self._site, starts, self._framing.extent, self._task.outer)
         return self._bounded[starts]
 
-    def _kin(self, name: Name, is_inner: bool) -> tuple[int, int]:
+    def kin(self, name: Name, is_inner: bool = False) -> tuple[int, int]:
         examples = self._task.examples
         owners = [row for one in examples for row in one.tables.get(name, ())[:2]] if is_inner else examples
         loose = close = 0
@@ -95,7 +95,7 @@ class RecordJudge:
         )
         for name in names[:: 1 + len(names) // (3 * MOST_COLUMNS_JUDGED)]:
             is_inner = any(name in placed.tables for placed in examples)
-            loose, close = self._kin(name, is_inner)
+            loose, close = self.kin(name, is_inner)
             is_list = is_inner or any(name in placed.example.lists for placed in examples)
             spans = [range_mask(hull.first, hull.last + 1) for hull in self.hulls]
             expected, loosely = (max(1, *((kin & span).bit_count() for span in spans)) for kin in (close, loose))
@@ -108,6 +108,13 @@ class RecordJudge:
         if not self.sketches[0].expected or any(hidden.inside >> hull.first & 1 for hull in self.hulls):
             return 0
         return hidden.spread(hidden.holding(kin & ~hidden.firsts(kin)))
+
+    def twins(self) -> Segments:
+        """The records that there would be if all the loose kin of the example's start began one."""
+        site, start = self._site, self._framing.start
+        if start == NO_START:
+            return Segments(())
+        return self.bounded(self._space.kinship.of(start, self._task.shown).loose & site.select(site.sort(start)))
 
     def _twins_of_start(self) -> int:
         """The elements that look like the example's start, and hold something like its values."""
@@ -299,32 +306,34 @@ class RecordJudge:
     def of_starts(self, records: Segments, found: int) -> dict[str, float]:
         """`found` is the set of the records that count."""
         site, task, count = self._site, self._task, max(1, found.bit_count())
-        evidence = faults("records: around an outer value", (records.holding(task.foreign) & found).bit_count(), count)
-        evidence["records: where an example is silent"] = bool(found & task.silent)
+        evidence: dict[str, float] = {"records: where an example is silent": bool(found & task.silent)}
         evidence["records: around another table's example"] = bool(records.holding(task.claimed) & found)
         if task.count:
             page = range_mask(*site.pages.ranges[task.examples[0].page.page])
             evidence["records: far from the count (log)"] = abs(log2(max(1, (found & page).bit_count()) / task.count))
-        if self._framing.start == NO_START:
-            return evidence
-        starts = records.start_mask
-        models = {records.around(hull.first)[0] for hull in self.hulls if len(records)}
-        if task.name and not to_mask(models) & (task.outer.start_mask | task.foreign):
-            whole = [at for at in members(starts & task.outer.start_mask) if site.ends[at] >= task.outer.around(at)[1]]
-            again = records.holding(to_mask(whole) | starts & task.foreign) & found
-            evidence |= faults("records: the outer one again", again.bit_count(), count)
-        for name, fact in self._facts().items():
-            alike = union(site.groups(site.sort(at), name, fact).like(at) for at in sorted(models))
-            evidence |= faults(
-                f"starts: of another {name}", (records.holding(starts & ~alike) & found).bit_count(), count
-            )
-        for name, mask in (("hidden", site.hidden & ~self._panes), ("in a menu", site.furniture)):
-            own = 0 if mask & to_mask(models) else (records.holding(starts & mask) & found).bit_count()
-            evidence |= faults(f"starts: {name}", own, count)
-        evidence |= faults(
-            "starts: in a hidden pane", (records.holding(starts & self._panes) & found).bit_count(), count
+        for name, mask in self.oddities(records).items():
+            evidence |= faults(name, (mask & found).bit_count(), count)
+        return evidence | (
+            self._beside_the_shown(records, found) if task.name and self._framing.start != NO_START else {}
         )
-        return evidence | (self._beside_the_shown(records, found) if task.name else {})
+
+    def oddities(self, records: Segments) -> dict[str, int]:
+        """For each way in which a start may differ from the examples', the set of the records whose start does."""
+        site, task, starts = self._site, self._task, records.start_mask
+        masks = {"records: around an outer value": task.foreign}
+        if self._framing.start != NO_START:
+            models = {records.around(hull.first)[0] for hull in self.hulls if len(records)}
+            if task.name and not to_mask(models) & (task.outer.start_mask | task.foreign):
+                outers = members(starts & task.outer.start_mask)
+                whole = [at for at in outers if site.ends[at] >= task.outer.around(at)[1]]
+                masks["records: the outer one again"] = to_mask(whole) | starts & task.foreign
+            for name, fact in self._facts().items():
+                alike = union(site.groups(site.sort(at), name, fact).like(at) for at in sorted(models))
+                masks[f"starts: of another {name}"] = starts & ~alike
+            for name, mask in (("hidden", site.hidden & ~self._panes), ("in a menu", site.furniture)):
+                masks[f"starts: {name}"] = 0 if mask & to_mask(models) else starts & mask
+            masks["starts: in a hidden pane"] = starts & self._panes
+        return {name: records.holding(mask) for name, mask in masks.items() if mask}
 
     def _beside_the_shown(self, records: Segments, found: int) -> dict[str, float]:
         """People show an inner table whole, or from its top, so its other records should come after theirs."""

@@ -106,39 +106,52 @@ class TableJudge:
 
     def evidence(self, records: Segments, drafted: RecordJudge) -> tuple[dict[str, float], int, int]:
         """Also the set of the records that have values, and of those that seem to be none."""
-        fills = [filling(records) for filling in self._fillings]
-        fills += [(held := records.holding(inner), held) for inner in self._inner]
-        having, alike = [own for own, _ in fills], [own for _, own in fills]
-        filled = union(having)
-        count, half = max(1, filled.bit_count()), ceil(len(fills) / 2)
-        sparse = filled & ~at_least(half, having)
-        odd = [own & ~good for own, good in fills]
-        very_odd, good = at_least(max(1, half), odd), at_least(ceil(0.75 * len(fills)), alike)
-        usual = [own for own in having if own.bit_count() >= 0.8 * count - 1]
-        lacking = filled & ~at_least(len(usual), usual)
-        strange, unfamiliar = drafted.strangers(records, filled)
-        # Where markup or labels name the columns, a record may have few of them. In a row only rank does.
-        noun = "rows" if drafted.are_rows else "records"
+        having, alike = self._fills(records)
+        filled, odd = union(having), self.oddities(records, drafted, (having, alike))
+        count = max(1, filled.bit_count())
+        good = (at_least(ceil(0.75 * len(alike)), alike) & filled & ~odd["table: unfamiliar records"]).bit_count()
         evidence = {
-            "table: good records (log)": log2(1 + (good & filled & ~unfamiliar).bit_count() / len(self._task.outer)),
-            "table: records that are not good": 1 - (good & filled & ~unfamiliar).bit_count() / count,
-            **faults("table: strange records", strange.bit_count(), count),
-            **faults("table: unfamiliar records", unfamiliar.bit_count(), count),
-            "table: empty cells": 1 - sum(own.bit_count() for own in having) / count / max(1, len(fills)),
-            **faults(f"table: sparse {noun}", sparse.bit_count(), count),
-            **faults("table: odd records", very_odd.bit_count(), count),
-            **faults("table: records with an odd value", union(odd).bit_count(), count),
-            **faults(f"table: {noun} without a usual column", lacking.bit_count(), count),
-            **faults("table: records both odd and lacking", (union(odd) & lacking).bit_count(), count),
+            "table: good records (log)": log2(1 + good / len(self._task.outer)),
+            "table: records that are not good": 1 - good / count,
+            "table: empty cells": 1 - sum(own.bit_count() for own in having) / count / max(1, len(having)),
         }
-        suspects = very_odd | (union(odd) & lacking)
-        for name, mask in self._flags.items():
-            evidence |= faults(f"table: {name}", (flagged := records.holding(mask) & filled).bit_count(), count)
-            suspects |= flagged
+        for name, mask in odd.items():
+            evidence |= faults(name, mask.bit_count(), count)
         taken = records.holding(self._task.claimed | (self._task.foreign & self._task.silent)) & filled
         if 2 * (around := records.holding(self._task.foreign) & filled).bit_count() < count:
             taken |= around
-        return evidence, filled, taken or suspects or strange or sparse
+        suspects = union(
+            odd[f"table: {name}"] for name in ("odd records", "records both odd and lacking", *self._flags)
+        )
+        sparse = odd[f"table: sparse {_noun(drafted)}"]
+        return evidence, filled, taken or suspects or odd["table: strange records"] or sparse
+
+    def _fills(self, records: Segments) -> tuple[list[int], list[int]]:
+        """For each column, the set of the records that have it, and of those that have a value like the examples'."""
+        fills = [filling(records) for filling in self._fillings]
+        fills += [(held := records.holding(inner), held) for inner in self._inner]
+        return [own for own, _ in fills], [own for _, own in fills]
+
+    def oddities(
+        self, records: Segments, drafted: RecordJudge, fills: tuple[list[int], list[int]] | None = None
+    ) -> dict[str, int]:
+        """For each way in which a record may seem to be none, the set of those that do."""
+        having, alike = fills or self._fills(records)
+        filled, half = union(having), ceil(len(having) / 2)
+        odd = [own & ~good for own, good in zip(having, alike, strict=True)]
+        usual = [own for own in having if own.bit_count() >= 0.8 * max(1, filled.bit_count()) - 1]
+        lacking = filled & ~at_least(len(usual), usual)
+        strange, unfamiliar = drafted.strangers(records, filled)
+        return {
+            "table: strange records": strange,
+            "table: unfamiliar records": unfamiliar,
+            f"table: sparse {_noun(drafted)}": filled & ~at_least(half, having),
+            "table: odd records": at_least(max(1, half), odd),
+            "table: records with an odd value": union(odd),
+            f"table: {_noun(drafted)} without a usual column": lacking,
+            "table: records both odd and lacking": union(odd) & lacking,
+            **{f"table: {name}": records.holding(mask) & filled for name, mask in self._flags.items()},
+        }
 
     def _flagged(self, records: Segments) -> Iterator[tuple[str, int]]:
         """The first elements of records whose values, taken together, suggest that they are none."""
@@ -180,6 +193,11 @@ class TableJudge:
         at = next((case.spots[0].element for case in rule.task.cases if case.spots), 0)
         cell = site.documents[site.page_of(at)].cell(site.elements[at])
         return fold(cell.header if cell else site.elements[at].attr("header") or "")
+
+
+def _noun(drafted: RecordJudge) -> str:
+    """Where markup or labels name the columns, a record may have few of them. In a row only rank does."""
+    return "rows" if drafted.are_rows else "records"
 
 
 def _is_header(value: str, header: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from debye.indexing.likeness import likeness
@@ -75,6 +76,12 @@ class Resemblance:
                 is_new and not any(map(str.isalnum, value)),
             )
         return self._known[value]
+
+    def unlikeness(self, value: str) -> float:
+        return self._measures(value)[0] if self._models else 0.0
+
+    def faults(self, value: str) -> list[str]:
+        return list(compress(_FAULTS, self._measures(value)[1:])) if self._models else []
 
     def evidence(self, values: Sequence[str]) -> dict[str, float]:
         if not values or not self._models:

@@ -1,0 +1,70 @@
+"""What an answer to a doubt teaches."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import NamedTuple
+
+from debye.model.doubts import Doubt
+from debye.model.errors import ExampleError
+from debye.model.records import Record, clean_records, is_table, rows_at, texts
+from debye.wrapper.file import Contents
+from debye.wrapper.patterns import column_paths, columns_by_name
+
+Reply = bool | str | list[str] | Mapping[str, object] | None
+_LIKELY = 0.5
+
+
+class Answer(NamedTuple):
+    """`declined` are no records, but may equal some that are. `unwanted` has items that do not belong in a list."""
+
+    key: str = ""
+    examples: tuple[Record, ...] = ()
+    rejected: tuple[Record, ...] = ()
+    declined: tuple[Record, ...] = ()
+    unwanted: Mapping[str, list[str]] = {}
+
+
+def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
+    answer = Answer(doubt.key)
+    if isinstance(reply, Mapping):
+        return answer._replace(examples=tuple(clean_records(reply)))
+    if doubt.kind == "note" and reply is True:
+        return answer
+    if reply is False:
+        return answer._replace(**{"declined" if doubt.kind == "left out" else "rejected": (doubt.record,)})
+    if doubt.kind != "value" and (reply is not True or not any(texts(doubt.record))):
+        raise ExampleError(f"{reply!r} does not answer this doubt. Give True or False, or the record as it should be.")
+    example = _sure_part(contents, doubt)
+    if doubt.kind != "value":
+        return answer._replace(examples=(example,))
+    if (path := column_paths(contents.records).get(doubt.column)) is None:
+        raise ExampleError(f"The doubt is about {doubt.column!r}, which is no column of this wrapper.")
+    value = doubt.choices[0] if reply is True else reply
+    is_list = columns_by_name(contents.records)[doubt.column].many and value is not None
+    rows_at([example], path[:-1])[0][path[-1]] = [value] if is_list and isinstance(value, str) else value
+    if not any(texts(rows_at([example], path[:-1])[0])):
+        # Nothing is left of the record.
+        return answer._replace(rejected=(doubt.record,))
+    kept = set(texts(value))
+    unwanted = [item for item in texts(doubt.choices[0]) if is_list and item not in kept]
+    return answer._replace(examples=(example,), unwanted={doubt.column: unwanted} if unwanted else {})
+
+
+def _sure_part(contents: Contents, doubt: Doubt) -> Record:
+    """An answer vouches for no other value. Those in doubt stay out, as long as some are left to find the record by."""
+    chances = contents.confidence.columns if contents.confidence else {}
+    asked = {other.column for other in contents.doubts if other.kind == "value" and other.record == doubt.record}
+    unsure = asked | {name for name, chance in chances.items() if chance < _LIKELY}
+
+    def prune(record: Record, above: str) -> None:
+        own = [name for name, value in record.items() if value and not is_table(value) and not isinstance(value, dict)]
+        ranked = sorted(own, key=lambda name: (above + name in asked, -chances.get(above + name, 1.0)))
+        for name in [name for name in ranked if above + name != doubt.column][2:]:
+            if above + name in unsure or isinstance(record[name], list):
+                del record[name]
+        for name in record:
+            for row in rows_at([record], (name,)):
+                prune(row, f"{above}{name}.")
+
+    prune(example := deepcopy(doubt.record), "")
+    return example

@@ -1,0 +1,1 @@
+"""How sure the learner is of the chosen wrapper, and what it should ask."""

@@ -1,0 +1,250 @@
+"""The signs that a cell is wrong, and what else it might be."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from math import log2
+from statistics import median
+
+from debye.indexing.bitsets import members, range_mask, to_mask, union
+from debye.indexing.folding import canonical
+from debye.learning.candidates.column_rule import Cell, Range
+from debye.learning.examples.example import Name
+from debye.learning.ranking.values import Leftover, Resemblance, leftover
+from debye.learning.trust.claims import Claim, Instance, closeness, grouped, rivals_of, scores_by_family, stand_in
+from debye.learning.trust.view import View
+from debye.model.doubts import Choice
+from debye.pages.shapes import kind
+from debye.wrapper.cuts import pad
+from debye.wrapper.traits import traits_of
+
+_UNLIKENESS = {"slightly": 0.15, "rather": 0.3, "very": 0.5}
+_RARE = 0.15
+_TIMES_AS_LONG = 2.5
+_ITEMS_LOOKED_AT = 30
+_SHORTEST_TELLING = 4
+_MOST_CHOICES = 4
+
+
+class CellSigns:
+    """One column. `of_records` has the signs of each record, which bear on its cells too."""
+
+    def __init__(self, view: View, name: Name, of_records: Sequence[frozenset[str]]) -> None:
+        self._view, self._site, self._name, self._of_records = view, view.site, name, of_records
+        self._chosen = view.rule.columns.texts[name]
+        self._rule, self._task, self._cells = self._chosen.rule, self._chosen.rule.task, view.cells[name]
+        self._model = stand_in(self._chosen, lambda rule: _values(rule.judged_cells))
+        self._rivals = [(gap, _values(rule.cells(view.sample))) for gap, rule in rivals_of(self._chosen, self._model)]
+        parts = self._model.rule.parts
+        self._traits = {trait: union(part.traits.get(trait, 0) for part in parts) for trait in parts[0].traits}
+        self._holders = parts[0].holders
+        self._values = [value for case in self._task.cases for value in case.values]
+        self._resemblance = Resemblance(self._values)
+        cases = {view.sample.index(case.record[0]): case for case in self._task.cases if not case.is_silent}
+        self._cases = {index: case for index, case in cases.items() if index is not None}
+        self._models = [self._cells[index] for index in self._cases if index in self._cells]
+        self._every = [value for cell in self._cells.values() for value in cell.values[:_ITEMS_LOOKED_AT]] or [""]
+        self._counts = Counter(self._every)
+        self._outlines = Counter(traits_of(value)[1] for value in self._every if value)
+        self._length = median(map(len, self._every))
+        self._matches = union(part.selection.mask for part in self._rule.parts)
+
+    def claim(self) -> Claim:
+        view, task, sample = self._view, self._task, self._view.sample
+        # What an example shows too is no sign.
+        usual = {sign for index in self._cases for sign in self._of_cell(index)}
+        instances = []
+        for index, start in enumerate(sample.starts):
+            if index not in self._cases:
+                own = {*self._of_cell(index)} - usual
+                own |= {*self._of_rivals(index), *(sign for sign in self._of_records[index] if own)}
+                instances.append(Instance(start, frozenset(own if index in self._cells else {*own, "empty: any"})))
+            elif self._unshown(index):
+                instances.append(Instance(start, frozenset({*self._of_example(index), *self._of_rivals(index)})))
+        context = self._context()
+        page = "page" if view.rule.records is self._site.pages else None
+        settings = (view.space.medium(view.judge.hulls[0].first), page, "list" if task.many else None)
+        suspects = grouped("value", instances, len(sample), context)
+        return Claim(view, self._name, settings, context, suspects, self._choices)  # type: ignore[arg-type]
+
+    def _context(self) -> dict[str, float]:
+        task, rule, records = self._task, self._rule, len(self._view.sample)
+        ours = _values(self._cells)
+        gap = next((gap for gap, cells in self._rivals if cells != ours), None)
+        is_tied = any(
+            sum(value in own for own in placed.example.values.values()) > 1
+            for placed in self._view.rule.task.examples
+            for value in placed.example.values.get(self._name, ())[:1]
+        )
+        return scores_by_family(self._model, "column") | {
+            **{f"column: {sign}": 1.0 for sign in (() if gap is None else closeness(gap, "differs"))},
+            "column: examples (log)": log2(max(1, len(self._cases))),
+            "column: its one example has the value twice": is_tied and len(self._cases) == 1,
+            "column: the same in every record": len(self._counts) == 1 and len(self._cells) > 2,
+            "column: empty cells": 1 - len(self._cells) / max(1, records),
+            "column: absent in an example": any(not case.values for case in self._cases.values()),
+            "column: only in the examples": self._cells.keys() <= self._cases.keys() and records > len(self._cases),
+            "column: cut": any(part.values.cuts for part in rule.parts),
+            "column: several patterns": len(rule.parts) > 1,
+            "column: carried": task.carry,
+            "column: has a label": "label" in self._traits,
+            "column: has a witness": rule.second is not None,
+            "column: kept": self._chosen.is_earlier,
+            "column: misses an example": bool(self._chosen.misses),
+        }
+
+    def _of_rivals(self, index: int) -> set[str]:
+        ours, signs = self._cells[index].values if index in self._cells else [], set[str]()
+        for gap, cells in self._rivals:
+            if (theirs := cells.get(index, [])) != ours:
+                deed = "gives nothing" if not theirs else "gives a value" if not ours else "gives another value"
+                signs.update(closeness(gap, deed))
+        return signs
+
+    def _unshown(self, index: int) -> list[str]:
+        shown = set(map(canonical, self._cases[index].values))
+        given = self._cells[index].values if index in self._cells and self._task.many else []
+        return [value for value in given if canonical(value) not in shown]
+
+    def _of_example(self, index: int) -> Iterator[str]:
+        """A list has more items than its example showed, which may have been meant as all of them."""
+        shown, unshown = self._cases[index].values, self._unshown(index)
+        yield "list: has more than its example"
+        if len(shown) == 1:
+            yield "list: has more than its example's one"
+        if len(shown) > _SHORTEST_TELLING:
+            yield "list: has more than its example's many"
+        if self._cells[index].values[-1] == unshown[-1]:
+            yield "list: has more after its example's last"
+        for value in unshown[:_ITEMS_LOOKED_AT]:
+            yield from self._of_value(value)
+
+    def _of_cell(self, index: int) -> Iterator[str]:
+        record = self._view.sample.ranges[index]
+        if (cell := self._cells.get(index)) is None:
+            yield from self._of_empty(record)
+            return
+        for value in cell.values[:_ITEMS_LOOKED_AT]:
+            yield from self._of_value(value)
+        yield from self._of_other_columns(index, cell.values)
+        for one in self._rule.given(record)[:_ITEMS_LOOKED_AT] if self._task.many else [cell]:
+            yield from self._of_element(one)
+        if not self._task.carry:
+            yield from self._of_list(record, cell) if self._task.many else self._of_single(record, cell)
+
+    def _of_empty(self, record: Range) -> Iterator[str]:
+        masks = {name: self._traits.get(name, 0) for name in ("twin", "kin", "label", "wording")}
+        masks |= {"holder": self._holders.kin, "place": self._holders.place_kin, "match": self._matches}
+        for name, mask in masks.items():
+            if texts := self._texts(mask, record):
+                yield f"empty: has text in its {name}"
+                if any(self._resemblance.unlikeness(text) < _UNLIKENESS["rather"] for text in texts):
+                    yield f"empty: has a like value in its {name}"
+
+    def _texts(self, mask: int, record: Range) -> list[str]:
+        """Of a record's elements that no column reads."""
+        read = self._rule.parts[0].values.read
+        free = mask & range_mask(*record) & ~(0 if self._rule.parts[0].values.cuts else self._view.taken)
+        return [text for at in members(free)[:3] if kind(text := self._site.sketch(at, read)) != "signs"]
+
+    def _of_value(self, value: str) -> Iterator[str]:
+        unlikeness = self._resemblance.unlikeness(value)
+        yield from (f"values: {word} unlike the examples" for word, least in _UNLIKENESS.items() if unlikeness > least)
+        yield from self._resemblance.faults(value)
+        if self._outlines[traits_of(value)[1]] < _RARE * len(self._every):
+            yield "values: of a rare outline"
+        if not self._length / _TIMES_AS_LONG <= len(value) <= self._length * _TIMES_AS_LONG + 2:
+            yield f"values: far {'longer' if len(value) > self._length else 'shorter'} than most"
+        if self._counts[value] > 1 and 2 * len(self._counts) > len(self._every):
+            yield "values: repeated, where most differ"
+        if " " in value and kind(value) == "number":
+            yield "values: several numbers"
+
+    def _of_other_columns(self, index: int, values: list[str]) -> Iterator[str]:
+        others, own = self._view.row_values[index], values[0]
+        if any(name != self._name for value in values for name in others.get(value, ())):
+            yield f"shared: {'equals' if len(own) >= _SHORTEST_TELLING else 'is short, and equals'} another column's"
+        for other in self._long_values(index) if len(own) >= _SHORTEST_TELLING else ():
+            if other != own and (other in own or own in other):
+                yield f"shared: {'holds' if other in own else 'is part of'} another column's"
+
+    def _long_values(self, index: int) -> list[str]:
+        pairs = self._view.row_values[index].items()
+        return [own for own, names in pairs if len(own) >= _SHORTEST_TELLING and names != [self._name]][
+            :_ITEMS_LOOKED_AT
+        ]
+
+    def _of_element(self, cell: Cell) -> Iterator[str]:
+        site, at = self._site, cell.at
+        yield from (f"element: strays from the {name}" for name, mask in self._traits.items() if not mask >> at & 1)
+        for name, mask in (("hidden", site.hidden), ("struck out", site.struck), ("in a menu", site.furniture)):
+            if mask >> at & 1:
+                yield f"element: {name}"
+        if self._models and site.size(at) > max(site.size(one.at) for one in self._models):
+            yield "element: has more inside"
+        if cell.source.cuts and self._leftovers:
+            found = zip(Leftover._fields, self._leftover(cell), zip(*self._leftovers, strict=True), strict=True)
+            yield from (f"left over: other {name.replace('_', ' ')}" for name, own, seen in found if own not in seen)
+
+    @cached_property
+    def _leftovers(self) -> list[Leftover]:
+        given = (cell for index in self._cases for cell in self._rule.given(self._view.sample.ranges[index])[:8])
+        return list(map(self._leftover, given))
+
+    def _leftover(self, cell: Cell) -> Leftover:
+        return leftover(pad(self._site.text(cell.at, cell.source.read)), cell.source.spans[cell.at])
+
+    def _of_single(self, record: Range, cell: Cell) -> Iterator[str]:
+        if self._further(record, cell):
+            yield "element: one of several with other values"
+        if self._traits.get("twin", 0) & range_mask(*record) & ~self._view.taken:
+            yield "element: beside a twin that is not read"
+        if texts := self._holding(record):
+            if not any(cell.values[0] in text for text in texts):
+                yield "holder: the value is not in it"
+            elif cell.values[0] not in texts:
+                yield "holder: only part of it"
+
+    def _further(self, record: Range, cell: Cell) -> list[str]:
+        later = members(self._matches & range_mask(cell.at + 1, max(cell.at + 1, record[1])) & ~self._view.taken)[:3]
+        return [value for at in later for value in cell.source.at(at) if value != cell.values[0]]
+
+    def _holding(self, record: Range) -> list[str]:
+        holders = members(self._holders.kin & range_mask(*record))[:3]
+        return [text for at in holders if (text := self._site.sketch(at, self._holders.read))]
+
+    def _of_list(self, record: Range, cell: Cell) -> Iterator[str]:
+        site, given = self._site, [one.at for one in self._rule.given(record)]
+        longest = max((len(one.values) for one in self._models), default=1)
+        free = range_mask(*record) & ~self._view.taken & ~to_mask(given)
+        facts = {
+            "has several items": len(cell.values) > 1,
+            "is much longer": len(cell.values) > 2 * longest + 1,
+            "repeats an item": len(set(cell.values)) < len(cell.values),
+            "has items far apart": len({site.above(at, 2) for at in given}) > 1,
+            "passes over a twin": self._traits.get("twin", 0) & free,
+            "passes over kin": self._traits.get("kin", 0) & free,
+            "passes over a match": self._matches & free,
+            "has an item that may be several": any(", " in one or " and " in one for one in cell.values),
+        }
+        return (f"list: {name}" for name, holds in facts.items() if holds)
+
+    def _choices(self, start: int) -> list[Choice]:
+        """What the wrapper gives, and then what else stands in that place."""
+        index = self._view.sample.index(start) or 0
+        record, cell = self._view.sample.ranges[index], self._cells.get(index)
+        options = [cell.values if cell else []]
+        if index in self._cases:
+            options.append([value for value in options[0] if value not in self._unshown(index)])
+        options += [cells.get(index, []) for _, cells in self._rivals]
+        if not self._task.many:
+            texts = self._further(record, cell) if cell and not self._task.carry else []
+            texts += self._holding(record) if self._holders.are_whole else []
+            texts += [] if cell else self._texts(self._traits.get("kin", 0) | self._holders.place_kin, record)
+            options += [[text] for text in texts]
+        distinct = list(dict.fromkeys(map(tuple, options)))[:_MOST_CHOICES]
+        return [None if not own else list(own) if self._task.many else own[0] for own in distinct]
+
+
+def _values(cells: dict[int, Cell]) -> dict[int, list[str]]:
+    return {index: cell.values for index, cell in cells.items()}
