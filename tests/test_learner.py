@@ -130,5 +130,5 @@ def test_fitting_moves_a_weight_toward_what_is_right_on_unseen_pages(tmp_path):
     fitted, priors = (
         json.loads(path.read_bytes()) for path in (tmp_path / "w.json", ROOT / "benchmarks/fitting/priors.json")
     )
-    name = "cells: with something struck out (log count)"
-    assert fitted[name]["all"] > priors[name]["all"]
+    name = "rule: not struck out"
+    assert fitted[name]["all"] < priors[name]["all"]

@@ -19,7 +19,8 @@ Seen = Sequence[tuple[str, Sighting]]
 _EMPTY_PRIOR = (0.15, 1.5)
 _NOVEL_PRIORS = {"kind": (0.1, 2.0), "outline": (0.4, 2.0)}
 _UNLIKELY = 0.05
-_VERY_UNLIKELY = 0.002
+_SUSPICIOUS, _UNLIKELY_GAP, _VERY_UNLIKELY = 0.09, 0.02, 0.005
+_RARER, _FAR_RARER = 0.8, 0.6
 _DISSENT = 0.3
 _RARE_FORM = 0.03
 _FAR_LONGER = 2.5
@@ -27,7 +28,7 @@ _SWAP_MARGIN = 0.8
 _VALUES_COMPARED = 24
 _TYPICAL = 0.6
 _FEWEST_UNIQUE = 10
-_FEWEST_FOR_PART = 20
+_FEWEST_FOR_PART = 10
 _FEWEST_FOR_OUTLINES = 10
 _NAME_WITH_FIGURE = re.compile(r"[^\W\d]{3}\D*\d+\D*$")
 
@@ -62,8 +63,8 @@ def _now(name: str, looks: Mapping[str, Sequence[tuple[str, Looks]]]) -> str:
 
 def _emptied(name: str, column: ColumnProfile, seen: Seen) -> Finding | None:
     counts = [(page, own) for page, sighting in seen if (own := sighting.counts.get(name)) and own[0]]
-    records, filled = (sum(own[at] for _, own in counts) for at in (0, 1))
-    if not records or filled * column.records > 0.6 * records * column.filled:
+    records, filled, matches = (sum(own[at] for _, own in counts) for at in range(3))
+    if not records or filled * column.records >= records * column.filled:
         return None
     then = column.records - column.filled, column.records, column.pages
     chance = chance_of_as_many((records - filled, records, len(counts)), then, _EMPTY_PRIOR)
@@ -71,10 +72,20 @@ def _emptied(name: str, column: ColumnProfile, seen: Seen) -> Finding | None:
         # It comes and goes by the page, so pages are the witnesses.
         gaps = sum(not own[1] for _, own in counts), len(counts), len(counts)
         chance = max(chance, chance_of_as_many(gaps, (column.gaps, column.pages, column.pages), _EMPTY_PRIOR))
-    # A column that was optional may become rarer with other data.
-    if chance > (_VERY_UNLIKELY if filled else _UNLIKELY) or (
-        filled and not _FEWEST_FOR_PART <= column.filled == column.records
-    ):
+    was_full, is_far_rarer = (
+        column.filled == column.records,
+        filled * column.records <= _FAR_RARER * records * column.filled,
+    )
+    # A page's own value is seldom absent. Nor is one whose element is still there, but no longer fits the cuts.
+    is_of_the_page = "." not in name and (column.records, records) == (column.pages, len(counts))
+    if was_full and (is_of_the_page or (matches > filled and not column.spare)):
+        limit = _SUSPICIOUS if filled * column.records <= _RARER * records * column.filled else 0.0
+    elif filled:
+        # A column that was optional may become rarer with other data.
+        limit = _VERY_UNLIKELY if was_full and is_far_rarer and column.filled >= _FEWEST_FOR_PART else 0.0
+    else:
+        limit = _UNLIKELY_GAP
+    if chance >= limit:
         return None
     now = f"is filled in only {filled:,} of" if filled else "is empty in all" if records > 1 else "is empty in the"
     message = (
@@ -114,7 +125,9 @@ def _relabelled(column: ColumnProfile, looks: Sequence[tuple[str, Looks]]) -> st
         where = f" on {page}" * (len(looks) > 1)
         example = own and f"`{own.contexts[0].mark}`, and not `{column.mark}`, as in {some(own.values[-1:], 1)}"
         return f"now stands after {example}{where}" if example else ""
-    if not (moved := _moved(looks)):
+    # What stood before a single value may have been data itself, such as the last of some breadcrumbs.
+    is_guess = column.filled < 2 and not (column.header or column.is_label_marked) and bool(column.label)
+    if is_guess or all(own.dissent == [] for _, own in looks) or not (moved := _moved(looks)):
         return ""
     now, count = Counter(_label_now(column, context) for context in moved).most_common(1)[0]
     if 2 * count <= len(moved) or not any(map(str.isalpha, now)):

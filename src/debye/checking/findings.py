@@ -13,7 +13,7 @@ _OUTLIERS_SHOWN = 10
 class Finding:
     """One way in which the pages differ from what the wrapper knows. `column` is empty if it is about whole pages.
 
-    `kind` is "emptied", "swapped", "changed", "disputed", "records", "page" or "template", and `page` is one that shows it.
+    `kind` is "emptied", "swapped", "changed", "disputed", "records", "page" or "template". `page` shows it.
     A swap has an `other_column`.
     """
 

@@ -42,7 +42,7 @@ def ask(wrapper: debye.Wrapper, keep: Callable[[debye.Wrapper], None]) -> debye.
 def _put(doubt: Doubt, options: dict[str, Option]) -> str:
     tell(f"\n{doubt}")
     for name, value in [pair for pair in _cells(doubt.record, "") if pair[1]][:_VALUES_SHOWN]:
-        tell(f"    {name}: {quoted(value) if isinstance(value, str) else some(value, 3)}")
+        tell(f"    {name}: {quoted(value) if isinstance(value, str) else some(value or (), 3)}")
     words = {key: own for key, (own, _) in options.items()} | {"s": "skip", "q": "stop"}
     for key, own in words.items():
         tell(f"  {key}  {own}")

@@ -9,7 +9,7 @@ from msgspec import Struct
 from debye.checking.outliers import outliers_in
 from debye.model.doubts import Doubt
 from debye.model.records import Record, is_table, rows_at
-from debye.model.wording import counted, quoted
+from debye.model.wording import counted
 from debye.webapp.desk import Sheet, walk
 from debye.webapp.spots import Route
 from debye.wrapper.extractor import Outcome
@@ -41,16 +41,16 @@ def questions(wrapper: Wrapper, sheet: Sheet, outcomes: dict[int, Outcome]) -> l
 
 
 def _from_doubt(doubt: Doubt, wrapper: Wrapper, outcomes: dict[int, Outcome]) -> Question:
-    table = contents_of(wrapper).records
-    path, is_value = column_paths(table).get(doubt.column, ()), doubt.column in columns_by_name(table)
+    path, is_value = column_paths(contents_of(wrapper).records).get(doubt.column, ()), doubt.kind == "value"
     pages = [number for number, outcome in outcomes.items() if outcome.page == doubt.page]
-    for number in pages if doubt.record and is_value == bool(doubt.choices) else ():
+    text = doubt.message.removeprefix(f"On {doubt.page}, ")
+    for number in pages if doubt.kind in ("value", "record") else ():
         if route := _route_to(outcomes[number].records, doubt.record, path[:-1] if is_value else path):
             if not is_value:
-                return Question(doubt.message.partition(" Reject it")[0], "record", number, route)
-            choices = " or ".join("nothing" if choice is None else quoted(choice) for choice in doubt.choices)
-            text = f"Should {doubt.column} be {choices} here?"
-            return Question(text, "value", number, (*route, path[-1]), doubt.choices)
+                return Question(text[0].upper() + text[1:], "record", number, route)
+            # A list is corrected by pointing at its items.
+            choices = tuple(choice for choice in doubt.choices if not isinstance(choice, list))
+            return Question(text[0].upper() + text[1:], "value", number, (*route, path[-1]), choices)
     return Question(doubt.message, page=next(iter(pages), None))
 
 

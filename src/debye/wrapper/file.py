@@ -74,7 +74,8 @@ def _data(contents: Contents) -> dict[str, Any]:
 def _version(contents: Contents) -> int:
     """The oldest version that can hold it all, so that as many releases as possible read the file."""
     table, columns = contents.records, [one for _, one in walk_columns(contents.records) if isinstance(one, Column)]
-    if contents.confidence or contents.doubts or contents.settled or any(column.witness for column in columns):
+    is_marked = contents.profile and any(own.is_label_marked for own in contents.profile.columns.values())
+    if contents.confidence or contents.doubts or contents.settled or is_marked or any(one.witness for one in columns):
         return 3
     has_once = any(column.once for column in columns)
     has_inflected = any(condition.inflected for pattern in all_patterns(table) for condition in pattern.where)

@@ -48,8 +48,10 @@ def preview_of(contents: Contents, records: Sequence[Record]) -> Preview:
         values.setdefault(name, Counter())[value] += 1
     sureness = contents.confidence.columns if contents.confidence else {}
     columns = [
-        ColumnSummary(name, *counts, len(own), [one for one, _ in own.most_common(_VALUES_SHOWN)], sureness.get(name))
-        for name, *counts in fill_counts(records, scheme_of(contents.examples))
+        ColumnSummary(
+            name, filled, among, len(own), [one for one, _ in own.most_common(_VALUES_SHOWN)], sureness.get(name)
+        )
+        for name, filled, among in fill_counts(records, scheme_of(contents.examples))
         for own in [values.get(name, Counter())]
     ]
     return Preview(len(records), list(records[:FIRST_ROWS]), _Oddness(contents.examples).oddest(records), columns)

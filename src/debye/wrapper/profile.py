@@ -17,7 +17,8 @@ class ColumnProfile(_Stored, frozen=True):
     `spare` is the most matches of its rule that a page had beyond one for each filled record. `traits` counts the
     commonest forms of each trait among `values` values, and `surprises` the values whose form no other page had.
     `label`, `header` and `mark` are the words before it, its table header and its element, if those were constant.
-    `other_labels` are like its own but stood beside it. `rank` is its place in the record.
+    `other_labels` are like its own but stood beside it. `rank` is its place in the record. A label is marked
+    by a colon, or by a tag such as `th`.
     """
 
     records: _Count
@@ -37,6 +38,7 @@ class ColumnProfile(_Stored, frozen=True):
     other_labels: tuple[str, ...] = ()
     mark: str = ""
     rank: _Count = 0
+    is_label_marked: bool = False
 
     @property
     def is_always_filled(self) -> bool:

@@ -135,6 +135,7 @@ def _column(name: str, sightings: Sequence[Sighting]) -> ColumnProfile:
         label=_constant(contexts, "label"),
         header=_constant(contexts, "header"),
         mark=_constant(contexts, "mark"),
+        is_label_marked=len(counts) == 1 == counts[0][1] and any(context.is_label_marked for context in contexts),
     )
     return with_values(column, [own.values for own in looks])
 

@@ -32,6 +32,7 @@ class Context(Struct, array_like=True):
     mark: str
     name: str
     position: int
+    is_label_marked: bool = False
 
 
 class Looks(Struct, array_like=True):
@@ -160,9 +161,9 @@ def _glance(
 def context_of(document: Document, element: Element) -> Context:
     cell = document.cell(element)
     header = label(cell.header[:_LONGEST_LABEL]) if cell else element.attr("header") or ""
-    return Context(
-        _words_before(element), header, mark_of(element), element.attr("itemprop") or "", document.position[element]
-    )
+    is_marked = text_before(element).rstrip().endswith((":", "：")) or element.closest("th + td, dt + dd") is not None
+    name = element.attr("itemprop") or ""
+    return Context(_words_before(element), header, mark_of(element), name, document.position[element], is_marked)
 
 
 def _words_before(element: Element) -> str:

@@ -69,7 +69,7 @@ class Breadth(NamedTuple):
     table_margin: float = 3.0
     readings: int = 5
     slack: float = 1.2
-    second_margin: float = 3.0
+    witness_margin: float = 5.0
     cuts: int = 24
     selectors: int = 2
     features_a_set: int = 1

@@ -84,18 +84,16 @@ class ColumnSearch:
         """The parts with a further one that gives an example's value."""
         breadth, options = self._space.breadth, list[Option]()
         so_far = sum(self.scale(term) for part in parts for term in part.terms)
-        for number, seed in enumerate(self._seeds.of(case, item)[: 2 * breadth.readings]):
+        for number, seed in enumerate(self._seeds.of(case, item)[: 4 * breadth.readings]):
             self._space.site.check_time()
             best = max((option.score for option in options if not option.misses), default=None)
+            if best is None and number >= 2 * breadth.readings:
+                break
             if best is not None:
                 behind = best - self._credit(options) - so_far - seed.score
-                # On a page of its own, a value's other places may not win, but one may be its second place.
+                # On a page of its own, a value's other places may not win, but one may be its witness.
                 is_second = self._task.records is self._site.pages and _is_new_place(seed, options)
-                if (
-                    behind > breadth.second_margin
-                    if is_second
-                    else number >= breadth.readings or behind > breadth.slack
-                ):
+                if not is_second and (number >= breadth.readings or behind > breadth.slack):
                     continue
             options += _Growth(self, self._space, self._seeds, self._task, parts, seed).options()
         return options

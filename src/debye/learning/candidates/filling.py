@@ -23,6 +23,8 @@ _RECORDS_JUDGED = 40
 _FEWEST_JUDGED = 12
 _ELEMENTS_JUDGED = 6000
 _LONGEST_START = 40
+# Two places may agree by chance in fewer characters than these.
+_FEWEST_AGREEING = 4
 Option = Candidate[ColumnRule]
 
 
@@ -40,7 +42,7 @@ def text_columns(space: Space, draft: TableRule, homes: dict[Placed, int]) -> di
                 options[name] = ColumnSearch(space, replace(task, refused=own, judged=judged)).options()
     chosen = _chosen_together({name: own for name, own in options.items() if own})
     for option in chosen.values():
-        option.rule.second = option.rule.second or _second_place(option, space.breadth.second_margin)
+        option.rule.second = option.rule.second or _second_place(option, space.breadth.witness_margin)
     return chosen
 
 
@@ -50,7 +52,10 @@ def _second_place(chosen: Option, margin: float) -> ColumnRule | None:
     # Where a column may be absent, a witness would be asked again and again, and might answer.
     if len(ours) < len(chosen.rule.task.judged) or chosen.rule.task.carry:
         return None
-    for rival in (one for one in chosen.rivals if not one.misses and one.score > chosen.score - margin):
+    if sum(map(len, {value for cell in ours.values() for value in cell.values})) < _FEWEST_AGREEING:
+        return None
+    sound = (one for one in chosen.rivals if not one.misses and _lasting(one) > _lasting(chosen) - margin)
+    for rival in sorted(sound, key=lambda one: -_lasting(one)):
         theirs = rival.rule.judged_cells
         if (ours.keys(), chosen.rule.once) == (theirs.keys(), rival.rule.once) and all(
             cell.values == theirs[index].values and not _are_one_place(site, cell.at, theirs[index].at)
@@ -58,6 +63,11 @@ def _second_place(chosen: Option, margin: float) -> ColumnRule | None:
         ):
             return rival.rule
     return None
+
+
+def _lasting(option: Option) -> float:
+    """The score, less what says only which of a value's places the user means."""
+    return option.score - sum(option.scale(part.terms[0]) for part in option.rule.parts if part.terms)
 
 
 def _are_one_place(site: Site, first: int, second: int) -> bool:

@@ -125,7 +125,7 @@ class Kinship:
         return Kin(loose | close, close)
 
     def _recur_in_a_form(self, at: int, lines: int) -> bool:
-        """Whether lines mostly have the same line of another sort beside them, as those of a form do and rows do not."""
+        """Whether lines mostly have the same other line beside them, as those of a form do and rows do not."""
         site = self._site
 
         def beside(line: int, step: int) -> str | None:

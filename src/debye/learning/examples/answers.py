@@ -31,7 +31,8 @@ def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
     if doubt.kind == "note" and reply is True:
         return answer
     if reply is False:
-        return answer._replace(**{"declined" if doubt.kind == "left out" else "rejected": (doubt.record,)})
+        own = (doubt.record,)
+        return answer._replace(declined=own) if doubt.kind == "left out" else answer._replace(rejected=own)
     if doubt.kind != "value" and (reply is not True or not any(texts(doubt.record))):
         raise ExampleError(f"{reply!r} does not answer this doubt. Give True or False, or the record as it should be.")
     example = _sure_part(contents, doubt)

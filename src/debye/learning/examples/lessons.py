@@ -66,7 +66,9 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
     kept = [old for old in kept if all(reject.tables or differences(reject, old) for reject in unwanted)]
     rejected = [old for old in base.rejected if old not in lessons.examples and old not in lessons.rejected]
     answer = lessons.answer
-    rejected += [record for record in clean_records(answer.declined) if shortfall(record, extracted)]
+    # To reject one that is much like a true record would reject that too.
+    declined = ((record, len(shortfall(record, extracted))) for record in clean_records(answer.declined))
+    rejected += [record for record, unlike in declined if 2 * unlike >= len(list(texts(record)))]
     strays = {name: (*base.unwanted.get(name, ()), *items) for name, items in answer.unwanted.items()}
     mandatory = {".".join(name) for name, column in walk_columns(base.records) if column.mandatory}
     return Lessons(

@@ -10,6 +10,7 @@ from debye.indexing.bitsets import Segments, at_least, lowest, members, range_ma
 from debye.indexing.folding import fold
 from debye.indexing.site import HIDING, Site
 from debye.learning.candidates.framings import NO_START, Framing, hull_of
+from debye.learning.candidates.kin import Kin
 from debye.learning.candidates.space import Space
 from debye.learning.candidates.table_rule import TableTask, records_from
 from debye.learning.examples.example import Name
@@ -109,19 +110,17 @@ class RecordJudge:
             return 0
         return hidden.spread(hidden.holding(kin & ~hidden.firsts(kin)))
 
-    def twins(self) -> Segments:
-        """The records that there would be if all the loose kin of the example's start began one."""
+    def kin_of_start(self) -> Kin:
         site, start = self._site, self._framing.start
         if start == NO_START:
-            return Segments(())
-        return self.bounded(self._space.kinship.of(start, self._task.shown).loose & site.select(site.sort(start)))
+            return Kin(0, 0)
+        return Kin(*(mask & site.select(site.sort(start)) for mask in self._space.kinship.of(start, self._task.shown)))
 
     def _twins_of_start(self) -> int:
         """The elements that look like the example's start, and hold something like its values."""
-        site, start = self._site, self._framing.start
-        if start == NO_START or self._framing.extent != "element":
+        if self._framing.start == NO_START or self._framing.extent != "element":
             return 0
-        twins = self.bounded(self._space.kinship.of(start, self._task.shown).close & site.select(site.sort(start)))
+        twins = self.bounded(self.kin_of_start().close)
         return twins.firsts(twins.spread(twins.holding(union(sketch.close for sketch in self.sketches))))
 
     def _of_framing(self) -> dict[str, float]:

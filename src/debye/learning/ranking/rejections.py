@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from debye.indexing.bitsets import Segments, members, range_mask, to_mask, union
-from debye.indexing.folding import same
+from debye.indexing.bitsets import Segments, at_least, members, range_mask, to_mask, union
+from debye.indexing.folding import fold, same
 from debye.indexing.site import Site
 from debye.learning.candidates.column_rule import ColumnRule
 from debye.learning.candidates.table_rule import Columns, Rejection, TableTask
 from debye.learning.examples.example import Name
+
+_MOST_NEAR = 20
 
 
 class _Match(NamedTuple):
@@ -44,7 +46,17 @@ class Rejections:
             if found := _having(records, match):
                 others = (rule for rule in self._rules.values() if rule not in match.giving and not rule.task.carry)
                 meant |= found & ~union(records.holding(union(rule.picks(records))) for rule in others) or found
+            else:
+                meant |= self._cut_otherwise(records, match)
         return meant
+
+    def _cut_otherwise(self, records: Segments, match: _Match) -> int:
+        """A rejected record is still the same if some of its columns now take another part of its text."""
+        giving = [records.holding(mask & union(rule.picks(records))) for rule, mask in match.giving.items()]
+        near = at_least(len(giving) // 2 + 1, giving) & records.holding(match.area)
+        values = [fold(match.rejection.example.values[rule.task.name][0]) for rule in match.giving]
+        texts = {last: fold(self._site.sketch(records.around(last)[0])) for last in members(near)[:_MOST_NEAR]}
+        return to_mask([last for last, text in texts.items() if all(value in text for value in values)])
 
     def inner(self, name: Name, records: Segments) -> list[Rejection]:
         """Those of an inner table's records, each within its outer record."""

@@ -60,7 +60,8 @@ class Notes:
                     page, column = self._name(example.page.page), ".".join(name)
                     message = (
                         f"Example {number}, column {column!r}: {quoted(value)} is on {page} only as part of "
-                        f"{quoted(self._around(spot.element, value))}. If the whole is meant, give it as the page shows it."
+                        f"{quoted(self._around(spot.element, value))}. "
+                        "If the whole is meant, give it as the page shows it."
                     )
                     yield Doubt(message=message, column=column, page=page, record=record)
 
@@ -93,11 +94,9 @@ class Notes:
             for row in self._replay.rows(page):
                 own = [(name, fold(text)) for name, text in paths_and_texts(row.record)]
                 if not set(wanted) <= set(own) and all(any(a == b and x in y for b, y in own) for a, x in wanted):
-                    message = f"The rejected record {name_of(reject)} is none that was extracted, but only part of one."
+                    message = f"The rejected record {name_of(reject)} is only part of one that was extracted."
                     return Doubt(message=f"{message} Copy it whole.", column="", page=self._name(page), record=reject)
-        message = (
-            f"The rejected record {name_of(reject)} is on no page, so it teaches nothing. Copy it from the output."
-        )
+        message = f"The rejected record {name_of(reject)} is on no page. Copy it from the output."
         return None if holders else Doubt(message=message, column="", page=self._name(0), record=reject)
 
     def _still_extracted(self, reject: Record) -> Doubt | None:

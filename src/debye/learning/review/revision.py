@@ -49,7 +49,7 @@ def _aligned(before: list[Record], after: list[Record], table: str) -> Iterator[
     """Records keep their order, so the equal ones are matched first, and those between by the values they share."""
     keys = [[tuple(paths_and_texts(_own(record))) for record in side] for side in (before, after)]
     pairs: list[Pair] = []
-    for _, start, end, first, last in SequenceMatcher(None, *keys).get_opcodes():
+    for _, start, end, first, last in SequenceMatcher(None, keys[0], keys[1]).get_opcodes():
         free = list(range(first, last))
         for at in range(start, end):
             shared = {other: len(set(keys[0][at]) & set(keys[1][other])) for other in free[:_NEIGHBOURS]}
@@ -63,8 +63,8 @@ def _aligned(before: list[Record], after: list[Record], table: str) -> Iterator[
     for old, new in pairs:
         yield table, (old, new)
         for name in (name for name, value in (old | new).items() if is_table(value) and old and new):
-            rows = ([row for row in side.get(name, ()) if isinstance(row, dict)] for side in (old, new))
-            yield from _aligned(*rows, f"{table}{name}.")  # type: ignore[call-arg]
+            was, now = ([row for row in side.get(name, ()) if isinstance(row, dict)] for side in (old, new))
+            yield from _aligned(was, now, f"{table}{name}.")
 
 
 def _deeds(table: str, old: Record, new: Record, kept: set[str]) -> Iterator[tuple[str, str]]:

@@ -10,6 +10,7 @@ from debye.indexing.bitsets import members, range_mask, to_mask, union
 from debye.indexing.folding import canonical
 from debye.learning.candidates.column_rule import Cell, Range
 from debye.learning.examples.example import Name
+from debye.learning.ranking.evidence import Setting
 from debye.learning.ranking.values import Leftover, Resemblance, leftover
 from debye.learning.trust.claims import Claim, Instance, closeness, grouped, rivals_of, scores_by_family, stand_in
 from debye.learning.trust.view import View
@@ -19,6 +20,7 @@ from debye.wrapper.cuts import pad
 from debye.wrapper.traits import traits_of
 
 _UNLIKENESS = {"slightly": 0.15, "rather": 0.3, "very": 0.5}
+_CLEARLY = 0.12
 _RARE = 0.15
 _TIMES_AS_LONG = 2.5
 _ITEMS_LOOKED_AT = 30
@@ -62,10 +64,14 @@ class CellSigns:
             elif self._unshown(index):
                 instances.append(Instance(start, frozenset({*self._of_example(index), *self._of_rivals(index)})))
         context = self._context()
-        page = "page" if view.rule.records is self._site.pages else None
-        settings = (view.space.medium(view.judge.hulls[0].first), page, "list" if task.many else None)
+        page: Setting | None = "page" if view.rule.records is self._site.pages else None
+        settings: list[Setting | None] = [
+            view.space.medium(view.judge.hulls[0].first),
+            page,
+            "list" if task.many else None,
+        ]
         suspects = grouped("value", instances, len(sample), context)
-        return Claim(view, self._name, settings, context, suspects, self._choices)  # type: ignore[arg-type]
+        return Claim(view, self._name, settings, context, suspects, self._choices)
 
     def _context(self) -> dict[str, float]:
         task, rule, records = self._task, self._rule, len(self._view.sample)
@@ -84,6 +90,7 @@ class CellSigns:
             "column: empty cells": 1 - len(self._cells) / max(1, records),
             "column: absent in an example": any(not case.values for case in self._cases.values()),
             "column: only in the examples": self._cells.keys() <= self._cases.keys() and records > len(self._cases),
+            "column: values differ in outline": 1 - max(self._outlines.values(), default=0) / len(self._every),
             "column: cut": any(part.values.cuts for part in rule.parts),
             "column: several patterns": len(rule.parts) > 1,
             "column: carried": task.carry,
@@ -98,8 +105,17 @@ class CellSigns:
         for gap, cells in self._rivals:
             if (theirs := cells.get(index, [])) != ours:
                 deed = "gives nothing" if not theirs else "gives a value" if not ours else "gives another value"
+                if ours and theirs and (gain := self._misfit(ours) - self._misfit(theirs)):
+                    deed = (
+                        "gives a liker value" if gain > _CLEARLY else "gives an odd value" if gain < -_CLEARLY else deed
+                    )
+                elif not ours and self._misfit(theirs) > _UNLIKENESS["rather"]:
+                    deed = "fills it with an odd value"
                 signs.update(closeness(gap, deed))
         return signs
+
+    def _misfit(self, values: list[str]) -> float:
+        return max(map(self._resemblance.unlikeness, values[:_ITEMS_LOOKED_AT]))
 
     def _unshown(self, index: int) -> list[str]:
         shown = set(map(canonical, self._cases[index].values))

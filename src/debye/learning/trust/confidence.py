@@ -10,7 +10,7 @@ from typing import NamedTuple
 from debye.learning.candidates.candidate import Candidate
 from debye.learning.candidates.space import Space
 from debye.learning.candidates.table_rule import TableRule
-from debye.learning.ranking.evidence import Evidence, Weights
+from debye.learning.ranking.evidence import Evidence, Setting, Weights
 from debye.learning.review.replay import Replay
 from debye.learning.trust.cell_signs import CellSigns
 from debye.learning.trust.claims import Claim, Suspect, grouped
@@ -52,9 +52,13 @@ def _claims(view: View, rejected: list[set[str]]) -> Iterator[Claim]:
         # To reject one of these is to answer for them all.
         values = (set(texts(view.record(one.at, one.own))) for one in suspect.instances)
         suspects += [] if any(own >= reject for own in values for reject in rejected) else [suspect]
-    page = "page" if view.rule.records is view.site.pages else None
-    settings = (view.space.medium(view.judge.hulls[0].first), page, "inner" if view.outer else None)
-    yield Claim(view, None, settings, context, suspects)  # type: ignore[arg-type]
+    page: Setting | None = "page" if view.rule.records is view.site.pages else None
+    settings: list[Setting | None] = [
+        view.space.medium(view.judge.hulls[0].first),
+        page,
+        "inner" if view.outer else None,
+    ]
+    yield Claim(view, None, settings, context, suspects)
     for name in view.rule.columns.texts:
         view.site.check_time()
         yield CellSigns(view, name, signs.signs).claim()
@@ -97,7 +101,7 @@ def sample_evidence(claim: Claim) -> Evidence:
 
 
 def confidence_in(claims: Sequence[Claim], trust: Trust) -> Confidence:
-    chances, of_records = {}, dict[str, float]()
+    chances, of_records = dict[str, float](), dict[str, float]()
     for claim in claims:
         own = [(risk, suspect.share) for risk, suspect in risks(claim, trust.suspects)]
         if claim.name is None:

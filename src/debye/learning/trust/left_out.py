@@ -49,9 +49,7 @@ class LeftOut:
             own = [one.loose & range_mask(*area) & self._free for one in self._columns]
             first = lowest(union(own)) if any(own) else area[0]
             areas.setdefault(first, (area, set(), rule))[1].update(signs)
-        for area, signs, rule in areas.values():
-            if instance := self._instance(area, signs, rule):
-                yield instance
+        yield from filter(None, (self._instance(*found) for found in areas.values()))
         yield from self._empty_outers()
 
     def _areas(self) -> Iterator[tuple[Range, list[str], TableRule]]:
@@ -60,9 +58,11 @@ class LeftOut:
             for at in _some(rule.firsts & ~ours.firsts):
                 if not ours.firsts & range_mask(*(area := rule.records.around(at))):
                     yield area, [*closeness(gap, "takes it")], rule
-        twins = self._view.judge.twins()
+        loose, close = self._view.judge.kin_of_start()
+        twins = self._view.judge.bounded(loose) if loose else Segments(())
         unread = twins.holding(union(one.loose for one in self._columns) & self._free) & ~twins.holding(ours.firsts)
-        yield from ((twins.around(last), ["left out: starts like an example"], ours) for last in _some(unread))
+        for area in map(twins.around, _some(unread)):
+            yield area, [f"left out: starts {'just ' * (close >> area[0] & 1)}like an example"], ours
         # The column with the fewest kin says best where records are.
         for column in sorted(self._columns, key=lambda one: (one.rule.task.many, one.close.bit_count()))[:2]:
             kin = column.close & ours.task.outer.inside
@@ -117,13 +117,13 @@ class LeftOut:
             "in an outer record with none": not self._rows.inside & range_mask(*self._rule.task.outer.around(first)),
             "next to a record": not home and self._rows.inside & range_mask(max(0, area[0] - 2), area[1] + 2),
         }
-        for name, found in (
+        for deed, found in (
             ("the rules read", len(read)),
             ("has close kin of", sum(bool(one.close & mask) for one in self._columns)),
             ("has loose kin of", len(columns)),
         ):
-            facts |= {f"{name} all columns": found == count, f"{name} most columns": 2 * found > count}
-            facts[f"{name} several columns"] = found > 1
+            facts |= {f"{deed} all columns": found == count, f"{deed} most columns": 2 * found > count}
+            facts[f"{deed} several columns"] = found > 1
         return Instance(first, frozenset({*signs, *(f"left out: {name}" for name in facts if facts[name])}), own)
 
     def _is_list(self, name: Name) -> bool:

@@ -1,7 +1,7 @@
 """Which suspects to ask about, and in what words."""
 
 from collections.abc import Iterator, Sequence
-from math import prod
+from math import prod, sqrt
 
 from debye.learning.ranking.evidence import Weights
 from debye.learning.review.replay import value_at
@@ -38,7 +38,7 @@ _REASONS = {
 
 
 def weight_of(risk: float, share: float) -> float:
-    return risk * min(1.0, share / _TELLING_SHARE) ** 0.5
+    return risk * sqrt(min(1.0, share / _TELLING_SHARE))
 
 
 def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str]) -> Iterator[Doubt]:
