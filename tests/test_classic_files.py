@@ -153,7 +153,7 @@ FOUNDED = r"\([\s]*?([0-9]+)(?=[\s]*?\))"
             '<LIST type="a"><TUPLE type="a">' * 40,
             "is past the limit of 5,000 elements and 32 levels",
         ),
-        ("</OBJECTS>", '</OBJECTS><?debye {"version": 3}?>', "has format version 3.*Upgrade debye"),
+        ("</OBJECTS>", '</OBJECTS><?debye {"version": 99}?>', "has format version 99.*Upgrade debye"),
         ("</OBJECTS>", "</OBJECTS><?debye [?>", "holds no valid JSON object"),
     ],
     ids=lambda value: value[:20],

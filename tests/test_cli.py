@@ -21,7 +21,7 @@ def test_learn_previews_records_and_fill_rates(learned):
     assert (learned.returncode, learned.stderr) == (0, "8 records from 2 pages.\nSaved w.json.\n")
     words = [line.replace("│", " ").split() for line in learned.stdout.splitlines()]
     assert ["Glass", "Meadow", "Ines", "Kaltenbach", "10.40"] in words
-    assert ["price", "100%", "8", "of", "8"] in words
+    assert ["price", "100%", "8", "of", "8", "7"] in [line[:6] for line in words]
 
 
 def test_extract_writes_json_lines_or_json(learned, run, shop):

@@ -140,7 +140,7 @@ def test_value_that_does_not_convert_is_null_kept_and_reported(books):
 def test_types_on_the_command_line(shop, run):
     (shop / "odd.html").write_text(markup(book_list(ODD)))
     run("learn", "pages", "--examples", "examples.json", "--type", "price=Price", "--locale", "en", "-o", "w.json")
-    assert run("show", "w.json").stdout.endswith("types: price is Price\nlocale: en\n")
+    assert "\ntypes: price is Price\nlocale: en\n" in run("show", "w.json").stdout
     done = run("extract", "w.json", "odd.html", "--format", "csv")
     assert done.stdout.splitlines() == [
         "title,author,price,price_raw",

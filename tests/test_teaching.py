@@ -45,7 +45,12 @@ def test_rejecting_a_nested_record_means_its_innermost():
 
 def test_rejection_that_is_on_no_page_is_a_doubt():
     (doubt,) = debye.learn(SHOP, BOOKS[0], reject={"title": "No Such Book"}).doubts
-    assert doubt.message.startswith('The rejected record {"title": "No Such Book"} is none that was extracted')
+    assert doubt.message == 'The rejected record "No Such Book" is on no page. Copy it from the output.'
+
+
+def test_rejection_that_is_only_part_of_a_record_is_a_doubt():
+    (doubt,) = debye.learn(SHOP, BOOKS[0], reject={"title": "Glass"}).doubts
+    assert doubt.message == 'The rejected record "Glass" is only part of one that was extracted. Copy it whole.'
 
 
 @pytest.mark.parametrize(("count", "expected"), [(3, BOOKS[:3]), (9, BOOKS), (1, BOOKS[:1])])

@@ -64,7 +64,19 @@ def test_version_2_still_opens_whole(tmp_path):
 
 
 def test_a_wrapper_is_saved_in_the_oldest_version_that_holds_it(saved):
+    assert json.loads(saved.read_bytes())["version"] == 3
+    debye.discover(page(book_list())).save(saved)
     assert json.loads(saved.read_bytes())["version"] == 1
+
+
+def test_version_3_still_opens_whole(tmp_path):
+    wrapper = debye.load(STORED / "wrapper-3.json")
+    film = debye.Page("<title>Thaw - Films</title><p><a>Obi Marsh</a> <a class=all>Full Cast</a>")
+    assert wrapper.extract(film) == [{"film": "Thaw", "cast": ["Obi Marsh"]}]
+    assert wrapper.confidence == debye.Confidence(records=0.97, columns={"film": 0.93, "cast": 0.61})
+    assert [(doubt.kind, doubt.choices) for doubt in wrapper.doubts] == [("value", (["Mei Harrow"], None))]
+    wrapper.save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads((STORED / "wrapper-3.json").read_bytes())
 
 
 def test_same_input_gives_the_same_bytes(tmp_path):
@@ -90,8 +102,9 @@ def test_an_edit_takes_effect(saved):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 99', "format version 99.*Upgrade debye"),
-        ('"version": 1', '"version": "1"', "no valid version"),
+        ('"version": 3', '"version": 99', "format version 99.*Upgrade debye"),
+        ('"version": 3', '"version": "3"', "no valid version"),
+        ('"confidence": {"records": 0', '"confidence": {"records": 7', "a confidence is not between 0 and 1"),
         ('"debye-wrapper"', '"other"', "is not a debye wrapper"),
         ('"records"', "records", "is damaged: it is not valid JSON"),
         ('"select": "h3"', '"select": "h3["', "invalid CSS selector"),

@@ -22,6 +22,7 @@ from debye.collecting.supply import Supply
 from debye.collecting.walk import Walk
 from debye.formats.files import FilePath, remove_drafts
 from debye.formats.output import format_of, write_batches
+from debye.model.doubts import open_doubts
 from debye.model.errors import AgentError, DriftError, Error
 from debye.model.records import Batch
 from debye.pages.page import Page
@@ -104,6 +105,8 @@ def collect(
         if plan.wrapper
         else None
     )
+    if main and main.contents.doubts:
+        report(open_doubts(main.contents.doubts))
     if main and plan.follow:
         main.gives_base = True
     followers = [

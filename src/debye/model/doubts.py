@@ -1,7 +1,7 @@
 """How sure the learner is, and what it would ask."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
 
@@ -19,7 +19,8 @@ class Doubt:
 
     Its `kind` is "value" if it asks what a `column` has in the record. The first of the `choices` is then what the
     wrapper gives. The kinds "record" and "left out" ask whether something that the wrapper gives, or does not, is a
-    record; `column` is its inner table, if any. A "note" is about what the wrapper was taught.
+    record; `column` is its inner table, if any, and `beside` a record that now covers what is left out.
+    A "note" is about what the wrapper was taught.
     """
 
     message: str
@@ -28,6 +29,7 @@ class Doubt:
     record: Record
     choices: tuple[Choice, ...] = ()
     kind: Literal["value", "record", "left out", "note"] = "note"
+    beside: Record = field(default_factory=dict)
 
     @property
     def key(self) -> str:

@@ -50,8 +50,9 @@ def structure(pages: Pages, values: Records) -> Wrapper:
     )
     best = next(wrappers)
     merit = _share_explained(best, documents, everywhere, given)
-    while merit + _CLEARLY_MORE < 1 and (other := next(wrappers, None)):
-        if (share := _share_explained(other, documents, everywhere, given)) > merit + _CLEARLY_MORE:
+    while (merit + _CLEARLY_MORE < 1 or (merit < 1 and best.doubts)) and (other := next(wrappers, None)):
+        is_surer = bool(best.doubts) and not other.doubts
+        if (share := _share_explained(other, documents, everywhere, given)) > merit + _CLEARLY_MORE * (not is_surer):
             best, merit = other, share
     return best
 

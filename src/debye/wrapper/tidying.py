@@ -97,7 +97,13 @@ def _doubt(doubt: Doubt, dotted: Mapping[str, str], changes: Changes) -> Doubt |
     column, record = dotted.get(doubt.column, doubt.column), _record(doubt.record, (), changes)
     message = re.sub(rf"(?<=[ ']){re.escape(doubt.column)}(?=[ '?])", lambda _: column, doubt.message, count=1)
     is_gone = (doubt.column and not column) or (doubt.record and not record)
-    return None if is_gone else dataclasses.replace(doubt, message=message, column=column, record=record)
+    return (
+        None
+        if is_gone
+        else dataclasses.replace(
+            doubt, message=message, column=column, record=record, beside=_record(doubt.beside, (), changes)
+        )
+    )
 
 
 def _table(table: Table, above: Path, changes: Changes) -> Table:

@@ -25,6 +25,7 @@ _ELEMENTS_JUDGED = 6000
 _LONGEST_START = 40
 # Two places may agree by chance in fewer characters than these.
 _FEWEST_AGREEING = 4
+_STATEMENTS = ("spot: in JSON", "spot: in the head", "rule: marked as a label", "rule: meaningful attribute")
 Option = Candidate[ColumnRule]
 
 
@@ -55,7 +56,7 @@ def _second_place(chosen: Option, margin: float) -> ColumnRule | None:
     if sum(map(len, {value for cell in ours.values() for value in cell.values})) < _FEWEST_AGREEING:
         return None
     sound = (one for one in chosen.rivals if not one.misses and _lasting(one) > _lasting(chosen) - margin)
-    for rival in sorted(sound, key=lambda one: -_lasting(one)):
+    for rival in sorted((one for one in sound if _may_witness(one, chosen)), key=lambda one: -_lasting(one)):
         theirs = rival.rule.judged_cells
         if (ours.keys(), chosen.rule.once) == (theirs.keys(), rival.rule.once) and all(
             cell.values == theirs[index].values and not _are_one_place(site, cell.at, theirs[index].at)
@@ -63,6 +64,14 @@ def _second_place(chosen: Option, margin: float) -> ColumnRule | None:
         ):
             return rival.rule
     return None
+
+
+def _may_witness(rival: Option, chosen: Option) -> bool:
+    """A value may recur by chance, as among the latest posts. One of the two places must be there to state it."""
+    theirs, ours = rival.evidence.keys(), chosen.evidence.keys()
+    is_in_view = theirs.isdisjoint(("spot: in an attribute", "spot: in a menu", "spot: hidden"))
+    is_stated = not theirs.isdisjoint(_STATEMENTS) or (is_in_view and not ours.isdisjoint(_STATEMENTS))
+    return is_stated and theirs.isdisjoint(("rule: route", "rule: rank (log)"))
 
 
 def _lasting(option: Option) -> float:

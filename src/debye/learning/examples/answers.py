@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import NamedTuple
 
+from debye.learning.review.replay import shortfall
 from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
 from debye.model.records import Record, clean_records, is_table, rows_at, texts
@@ -15,19 +16,25 @@ _LIKELY = 0.5
 
 
 class Answer(NamedTuple):
-    """`declined` are no records, but may equal some that are. `unwanted` has items that do not belong in a list."""
+    """`declined` are no records, but may equal some that are. `unwanted` has items that do not belong in a list.
+
+    If it `amends`, an example that is nearly an earlier one is a correction of that.
+    """
 
     key: str = ""
     examples: tuple[Record, ...] = ()
     rejected: tuple[Record, ...] = ()
     declined: tuple[Record, ...] = ()
+    amends: bool = True
     unwanted: Mapping[str, list[str]] = {}
 
 
 def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
-    answer = Answer(doubt.key)
+    answer = Answer(doubt.key, amends=doubt.kind != "left out")
+    # To say that something is a record of its own is to say that there are two.
+    others = (doubt.beside,) if doubt.beside and shortfall(doubt.beside, contents.examples) else ()
     if isinstance(reply, Mapping):
-        return answer._replace(examples=tuple(clean_records(reply)))
+        return answer._replace(examples=(*others, *clean_records(reply)))
     if doubt.kind == "note" and reply is True:
         return answer
     if reply is False:
@@ -37,7 +44,7 @@ def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
         raise ExampleError(f"{reply!r} does not answer this doubt. Give True or False, or the record as it should be.")
     example = _sure_part(contents, doubt)
     if doubt.kind != "value":
-        return answer._replace(examples=(example,))
+        return answer._replace(examples=(*others, example))
     if (path := column_paths(contents.records).get(doubt.column)) is None:
         raise ExampleError(f"The doubt is about {doubt.column!r}, which is no column of this wrapper.")
     value = doubt.choices[0] if reply is True else reply

@@ -57,7 +57,7 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
     meant = [_record_meant(example, extracted) for example in kept]
     for example in lessons.examples:
         record = _record_meant(example, extracted)
-        if record is not None and record in meant:
+        if record is not None and record in meant and lessons.answer.amends:
             corrected = {name for name, _, _ in differences(take_apart(example), extracted[record])}
             kept[meant.index(record)] = _amended(kept[meant.index(record)], example, corrected, ())
         else:

@@ -113,8 +113,8 @@ class Notes:
         count, page = self._lessons.count, self._placed[0].page.page
         if count and not count / 2 <= (found := len(self._replay.rows(page))) <= count * 2:
             yield self._about_first_example(
-                f"The count is {count}, but no rule finds about that many records on {self._name(page)}: the best finds "
-                f"{found}. Check the count, or add an example of a record that is missing."
+                f"The count is {count}, but no rule finds about that many records on {self._name(page)}: "
+                f"the best finds {found}. Check the count, or add an example of a record that is missing."
             )
 
 

@@ -21,6 +21,7 @@ from debye.wrapper.traits import traits_of
 
 _UNLIKENESS = {"slightly": 0.15, "rather": 0.3, "very": 0.5}
 _CLEARLY = 0.12
+_NAMED = 0.5
 _RARE = 0.15
 _TIMES_AS_LONG = 2.5
 _ITEMS_LOOKED_AT = 30
@@ -36,7 +37,8 @@ class CellSigns:
         self._chosen = view.rule.columns.texts[name]
         self._rule, self._task, self._cells = self._chosen.rule, self._chosen.rule.task, view.cells[name]
         self._model = stand_in(self._chosen, lambda rule: _values(rule.judged_cells))
-        self._rivals = [(gap, _values(rule.cells(view.sample))) for gap, rule in rivals_of(self._chosen, self._model)]
+        rivals = [(gap, rule.cells(view.sample)) for gap, rule in rivals_of(self._chosen, self._model)]
+        self._rivals = [(gap, _values(cells)) for gap, cells in rivals]
         parts = self._model.rule.parts
         self._traits = {trait: union(part.traits.get(trait, 0) for part in parts) for trait in parts[0].traits}
         self._holders = parts[0].holders
@@ -45,11 +47,44 @@ class CellSigns:
         cases = {view.sample.index(case.record[0]): case for case in self._task.cases if not case.is_silent}
         self._cases = {index: case for index, case in cases.items() if index is not None}
         self._models = [self._cells[index] for index in self._cases if index in self._cells]
+        self._copies = [(gap, _values(cells)) for gap, cells in rivals if self._reads_a_copy(cells)]
+        self._tied = self._tied_columns()
         self._every = [value for cell in self._cells.values() for value in cell.values[:_ITEMS_LOOKED_AT]] or [""]
         self._counts = Counter(self._every)
         self._outlines = Counter(traits_of(value)[1] for value in self._every if value)
         self._length = median(map(len, self._every))
         self._matches = union(part.selection.mask for part in self._rule.parts)
+
+    def _reads_a_copy(self, cells: dict[int, Cell]) -> bool:
+        """Whether a rival finds the examples' values in other elements."""
+        pairs = [
+            (cells[index].at, self._cells[index].at) for index in self._cases.keys() & cells.keys() & self._cells.keys()
+        ]
+        return bool(pairs) and all(self._site.common_ancestor(*pair) not in pair for pair in pairs)
+
+    def _tied_columns(self) -> list[Name]:
+        """Those that have this one's value in every example, so that the two may have each other's place."""
+        having = (
+            self._view.row_values[index].get(one.values[0], ())
+            for index, one in self._cells.items()
+            if index in self._cases
+        )
+        shared = [set(names) - {self._name} for names in having]
+        return sorted(set.intersection(*shared))[:_MOST_CHOICES] if shared and not self._task.many else []
+
+    def _is_named(self, name: Name) -> bool:
+        chosen = self._view.rule.columns.texts[name]
+        evidence = stand_in(chosen, lambda rule: _values(rule.judged_cells)).evidence
+        return max(evidence.get("named: anywhere", 0.0), evidence.get("rule: names the column", 0.0)) >= _NAMED
+
+    @cached_property
+    def _is_toss_up(self) -> bool:
+        return bool(self._tied) and not self._is_named(self._name) and not all(map(self._is_named, self._tied))
+
+    def _swapped(self, index: int) -> list[list[str]]:
+        """What the cell would be if it had a tied column's place."""
+        theirs = (cell.values for name in self._tied if (cell := self._view.cells[name].get(index)))
+        return [values for values in theirs if index not in self._cells or values != self._cells[index].values]
 
     def claim(self) -> Claim:
         view, task, sample = self._view, self._task, self._view.sample
@@ -76,17 +111,15 @@ class CellSigns:
     def _context(self) -> dict[str, float]:
         task, rule, records = self._task, self._rule, len(self._view.sample)
         ours = _values(self._cells)
+        pages = {self._site.page_of(cell.at) for cell in self._cells.values()}
+        is_constant = len(self._counts) == 1 and len(self._cells) == records > 2 and (len(pages) > 1 or not task.carry)
         gap = next((gap for gap, cells in self._rivals if cells != ours), None)
-        is_tied = any(
-            sum(value in own for own in placed.example.values.values()) > 1
-            for placed in self._view.rule.task.examples
-            for value in placed.example.values.get(self._name, ())[:1]
-        )
         return scores_by_family(self._model, "column") | {
             **{f"column: {sign}": 1.0 for sign in (() if gap is None else closeness(gap, "differs"))},
             "column: examples (log)": log2(max(1, len(self._cases))),
-            "column: its one example has the value twice": is_tied and len(self._cases) == 1,
-            "column: the same in every record": len(self._counts) == 1 and len(self._cells) > 2,
+            "column: tied with another": bool(self._tied),
+            "column: tied, and no name tells which": self._is_toss_up,
+            "column: the same in every record": is_constant and len(self._cases) == 1,
             "column: empty cells": 1 - len(self._cells) / max(1, records),
             "column: absent in an example": any(not case.values for case in self._cases.values()),
             "column: only in the examples": self._cells.keys() <= self._cases.keys() and records > len(self._cases),
@@ -112,6 +145,11 @@ class CellSigns:
                 elif not ours and self._misfit(theirs) > _UNLIKENESS["rather"]:
                     deed = "fills it with an odd value"
                 signs.update(closeness(gap, deed))
+        for gap, cells in self._copies:
+            if (theirs := cells.get(index, ours)) != ours and self._misfit(theirs) < _UNLIKENESS["rather"]:
+                signs.update(closeness(gap, "reads a copy, which differs here"))
+        if self._swapped(index):
+            signs.update(["tie: the two differ here", *["tie: and no name tells which is meant"] * self._is_toss_up])
         return signs
 
     def _misfit(self, values: list[str]) -> float:
@@ -233,17 +271,22 @@ class CellSigns:
         site, given = self._site, [one.at for one in self._rule.given(record)]
         longest = max((len(one.values) for one in self._models), default=1)
         free = range_mask(*record) & ~self._view.taken & ~to_mask(given)
+        odd_items = self._odd_items(record)
         facts = {
             "has several items": len(cell.values) > 1,
             "is much longer": len(cell.values) > 2 * longest + 1,
             "repeats an item": len(set(cell.values)) < len(cell.values),
             "has items far apart": len({site.above(at, 2) for at in given}) > 1,
+            "has an item in other markup": odd_items and len(odd_items) < len(given),
             "passes over a twin": self._traits.get("twin", 0) & free,
             "passes over kin": self._traits.get("kin", 0) & free,
             "passes over a match": self._matches & free,
             "has an item that may be several": any(", " in one or " and " in one for one in cell.values),
         }
         return (f"list: {name}" for name, holds in facts.items() if holds)
+
+    def _odd_items(self, record: Range) -> list[Cell]:
+        return [one for one in self._rule.given(record) if not self._traits.get("class", -1) >> one.at & 1]
 
     def _choices(self, start: int) -> list[Choice]:
         """What the wrapper gives, and then what else stands in that place."""
@@ -252,6 +295,10 @@ class CellSigns:
         options = [cell.values if cell else []]
         if index in self._cases:
             options.append([value for value in options[0] if value not in self._unshown(index)])
+        elif self._task.many and cell:
+            odd = {value for one in self._odd_items(record) for value in one.values}
+            options.append([value for value in cell.values if value not in odd] or cell.values)
+        options += self._swapped(index)
         options += [cells.get(index, []) for _, cells in self._rivals]
         if not self._task.many:
             texts = self._further(record, cell) if cell and not self._task.carry else []

@@ -1,20 +1,20 @@
 """Which suspects to ask about, and in what words."""
 
 from collections.abc import Iterator, Sequence
-from math import prod, sqrt
+from math import prod
 
 from debye.learning.ranking.evidence import Weights
 from debye.learning.review.replay import value_at
 from debye.learning.trust.claims import Claim, Instance, Suspect
 from debye.learning.trust.confidence import risks
 from debye.model.doubts import Choice, Doubt, name_of
-from debye.model.records import rows_at
+from debye.model.records import Record, rows_at
 from debye.model.wording import counted, quoted, some
 
 # The learner is sure when the chance that something it has not asked about is wrong on its pages falls below this.
 _TOLERATED_RISK = 0.3
 # From this share of the records on, a mistake matters in full.
-_TELLING_SHARE = 0.03
+_TELLING_SHARE = 0.05
 _MOST_QUESTIONS = 8
 _REASONS = {
     "rival": "Two rules fit the examples, and they differ here.",
@@ -30,7 +30,7 @@ _REASONS = {
     "list": "The list is unlike the examples'.",
     "list: has more than its example": "The example showed fewer items.",
     "column: the same in every record": "Every record has the same value.",
-    "column: its one example has the value twice": "In the example, another column has the same value.",
+    "tie": "In the example, another column has the same value.",
     "record": "It is unlike the examples.",
     "record: starts: hidden": "It is hidden on the page.",
     "record: starts: in a hidden pane": "It is hidden on the page.",
@@ -38,7 +38,8 @@ _REASONS = {
 
 
 def weight_of(risk: float, share: float) -> float:
-    return risk * sqrt(min(1.0, share / _TELLING_SHARE))
+    """A mistake in few of many records counts for less, unless it is nearly certain."""
+    return risk * max(min(1.0, share / _TELLING_SHARE), risk / 2)
 
 
 def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str]) -> Iterator[Doubt]:
@@ -72,13 +73,24 @@ def _doubt(claim: Claim, suspect: Suspect, weights: Weights) -> Doubt:
         message = f"On {page}, {_about_value(claim.column, subject, choices)}{_reason(claim, suspect, weights)}"
     elif suspect.kind == "record":
         message = f"On {page}, is {name_of(own) or name_of(record)} {noun}?{_reason(claim, suspect, weights)}{likes}"
-    elif name := name_of(own):
+    elif name := name_of(_unlike(own, rows_at([view.record(instance.at)], view.path))) or name_of(own):
         message = f"On {page}, is {name} {noun} of its own? It is left out now.{likes}"
     else:
         message = f"Does {page} have a record? It gives none now."
+    is_inside = "left out: inside a record" in instance.signs
     return Doubt(
-        message=message, column=claim.column, page=page, record=record, choices=tuple(choices), kind=suspect.kind
+        message=message,
+        column=claim.column,
+        page=page,
+        record=record,
+        choices=tuple(choices),
+        kind=suspect.kind,
+        beside=view.record(instance.at) if is_inside else {},
     )
+
+
+def _unlike(record: Record, others: Sequence[Record]) -> Record:
+    return {name: value for name, value in record.items() if all(other.get(name) != value for other in others)}
 
 
 def _about_value(column: str, subject: str, choices: Sequence[Choice]) -> str:
