@@ -299,7 +299,10 @@ def test_a_correction_says_what_else_changed():
 def test_a_rejection_says_which_other_records_went():
     shop = page(book_list(BOOKS[:5]) + book_list(BOOKS[5:]).replace('"book"', '"book paid"'))
     revised = debye.learn(shop, reject=BOOKS[5], base=debye.learn(shop, BOOKS[0]))
-    assert revised.revision[0] == '2 records removed: "Rain on the Plata"; "Harmattan Post".'
+    assert (
+        revised.revision[0]
+        == '2 records removed: "Rain on the Plata" / "Tomas Vereda"; "Harmattan Post" / "Obi Marsh".'
+    )
 
 
 def test_a_rule_edited_by_hand_is_kept_where_it_fits_and_named_where_it_goes(shop, run):

@@ -51,12 +51,12 @@ class Confidence:
     columns: dict[str, float]
 
 
-def name_of(record: Record, without: str = "") -> str:
+def name_of(record: Record, without: str = "", *, in_full: bool = False) -> str:
     """Enough of a record to find it on its page: a value or two, words before figures and addresses."""
     pairs = [(name, text) for name, text in paths_and_texts(record) if name != without]
     ranked = sorted(pairs, key=lambda pair: (-pair[0].count("."), not _is_telling(pair[1])))
     values = list(dict.fromkeys(text for _, text in ranked))
-    return " / ".join(map(quoted, values[: 1 if values and _is_telling(values[0]) else _NAMING_VALUES]))
+    return " / ".join(map(quoted, values[: 1 if values and _is_telling(values[0]) and not in_full else _NAMING_VALUES]))
 
 
 def _is_telling(text: str) -> bool:

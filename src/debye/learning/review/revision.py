@@ -69,7 +69,7 @@ def _aligned(before: list[Record], after: list[Record], table: str) -> Iterator[
 
 def _deeds(table: str, old: Record, new: Record, kept: set[str]) -> Iterator[tuple[str, str]]:
     if not old or not new:
-        yield "removed" if old else "added", name_of(_own(old or new)) or name_of(old or new)
+        yield "removed" if old else "added", name_of(_own(old or new), in_full=True) or name_of(old or new)
         return
     pairs = [list(paths_and_texts(_own(side))) for side in (old, new)]
     for name in dict.fromkeys(name for side in pairs for name, _ in side if table + name in kept):

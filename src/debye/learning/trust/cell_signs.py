@@ -94,8 +94,9 @@ class CellSigns:
         for index, start in enumerate(sample.starts):
             if index not in self._cases:
                 own = {*self._of_cell(index)} - usual
-                own |= {*self._of_rivals(index), *(sign for sign in self._of_records[index] if own)}
-                instances.append(Instance(start, frozenset(own if index in self._cells else {*own, "empty: any"})))
+                own |= set() if index in self._cells else {"empty: any", *self._of_absence(sample.ranges[index])}
+                around = self._of_records[index] if own else ()
+                instances.append(Instance(start, frozenset({*own, *around, *self._of_rivals(index)})))
             elif self._unshown(index):
                 instances.append(Instance(start, frozenset({*self._of_example(index), *self._of_rivals(index)})))
         context = self._context()
@@ -194,6 +195,15 @@ class CellSigns:
                 yield f"empty: has text in its {name}"
                 if any(self._resemblance.unlikeness(text) < _UNLIKENESS["rather"] for text in texts):
                     yield f"empty: has a like value in its {name}"
+
+    def _of_absence(self, record: Range) -> Iterator[str]:
+        """The signs that a cell is rightly empty."""
+        site, area = self._site, range_mask(*record) & ~self._view.taken
+        sorts = union(site.select(site.sort(one.at)) for one in self._models)
+        if not self._texts(sorts, record):
+            yield "empty: no text is left in an element of its sort"
+        elif not self._view.judge.kin(self._name)[0] & area:
+            yield "empty: no loose kin is left"
 
     def _texts(self, mask: int, record: Range) -> list[str]:
         """Of a record's elements that no column reads."""

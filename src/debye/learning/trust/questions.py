@@ -119,4 +119,4 @@ def _reason(claim: Claim, suspect: Suspect, weights: Weights) -> str:
 
 
 def _signs(instance: Instance) -> list[str]:
-    return sorted(instance.signs - {"empty: any"})
+    return sorted(sign for sign in instance.signs if not sign.startswith(("empty: any", "empty: no")))
