@@ -20,7 +20,7 @@ from tests.commands import run_apart
 ROOT = Path(__file__).parent.parent
 LAYERS = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
 COMMANDS = typer.main.get_command(app).commands
-RUNNABLE = ("tutorial", "outputs", "structure", "upkeep", "storage", "queries", "classic")
+RUNNABLE = ("tutorial", "trust", "outputs", "structure", "upkeep", "storage", "queries", "classic")
 REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
 
 
@@ -35,9 +35,10 @@ def test_examples_in_the_docs_run(name, tmp_path, monkeypatch):
     text = (ROOT / name).read_text("utf-8")
     for command, shown in re.findall(r"^\$ debye (.*)\n([^$]*)", "".join(blocks(text, "console")), re.MULTILINE):
         # Commands import as they go, and only a new process shows that each imports all it needs.
-        done = run_apart(*shlex.split(command))
+        answers = re.findall(r"^Your answer: (.*\n)", shown, re.MULTILINE)
+        done = run_apart(*shlex.split(command), input="".join(answers))
         assert done.returncode == 0, done.stderr
-        assert done.stdout.startswith(shown.partition("...")[0])
+        assert (done.stderr.lstrip() if answers else done.stdout).startswith(re.split(r"\.\.\.|Your answer:", shown)[0])
     session = doctest.DocTestParser().get_doctest("".join(blocks(text, "pycon")), {}, name, name, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(session)
     assert (failed, attempted) == (0, text.count(">>> "))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Literal
 
-from debye.model.records import Record, paths_and_texts
+from debye.model.records import Record, paths_and_texts, well_formed
 from debye.model.wording import counted, quoted
 
 # A value, the items of a list, or None for "absent".
@@ -30,6 +30,11 @@ class Doubt:
     choices: tuple[Choice, ...] = ()
     kind: Literal["value", "record", "left out", "note"] = "note"
     beside: Record = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A file's name may not be valid text, and a doubt is saved.
+        for name in ("message", "page"):
+            object.__setattr__(self, name, well_formed(getattr(self, name)))
 
     @property
     def key(self) -> str:

@@ -60,7 +60,10 @@ class Contents(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
 
 def encode(contents: Contents) -> bytes:
-    return (_lay_out(_data(contents), "") + "\n").encode()
+    encoded = (_lay_out(_data(contents), "") + "\n").encode()
+    # Doubts quote whole records, and must not make the file too large to open.
+    is_too_large = len(encoded) > MOST_BYTES and contents.doubts
+    return encode(replace(contents, doubts=contents.doubts[:-1])) if is_too_large else encoded
 
 
 def _data(contents: Contents) -> dict[str, Any]:

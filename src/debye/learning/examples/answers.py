@@ -49,8 +49,12 @@ def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
         raise ExampleError(f"The doubt is about {doubt.column!r}, which is no column of this wrapper.")
     value = doubt.choices[0] if reply is True else reply
     is_list = columns_by_name(contents.records)[doubt.column].many and value is not None
-    rows_at([example], path[:-1])[0][path[-1]] = [value] if is_list and isinstance(value, str) else value
-    if not any(texts(rows_at([example], path[:-1])[0])):
+    holder = row = example
+    for name in path[:-1]:
+        cell = holder.setdefault(name, {})
+        holder, row = (cell[0], cell[0]) if isinstance(cell, list) else (cell, row)
+    holder[path[-1]] = [value] if is_list and isinstance(value, str) else value
+    if not any(texts(clean_records([row]))):
         # Nothing is left of the record.
         return answer._replace(rejected=(doubt.record,))
     kept = set(texts(value))

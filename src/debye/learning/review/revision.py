@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from msgspec.structs import replace
+
 from debye.learning.examples.example import take_apart
 from debye.learning.review.replay import differences
 from debye.model.doubts import name_of
@@ -91,4 +93,6 @@ def _replaced(old: Table, new: Table) -> Iterator[str]:
 
 
 def _spelled(rule: Column | Table) -> str:
-    return " ".join((describe_column(rule) if isinstance(rule, Column) else describe_records(rule)).split())
+    return " ".join(
+        (describe_column(replace(rule, witness=())) if isinstance(rule, Column) else describe_records(rule)).split()
+    )

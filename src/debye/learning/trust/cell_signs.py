@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from math import log2
 from statistics import median
 
@@ -233,10 +234,8 @@ class CellSigns:
                 yield f"shared: {'holds' if other in own else 'is part of'} another column's"
 
     def _long_values(self, index: int) -> list[str]:
-        pairs = self._view.row_values[index].items()
-        return [own for own, names in pairs if len(own) >= _SHORTEST_TELLING and names != [self._name]][
-            :_ITEMS_LOOKED_AT
-        ]
+        pairs = islice(self._view.row_values[index].items(), _ITEMS_LOOKED_AT)
+        return [own for own, names in pairs if len(own) >= _SHORTEST_TELLING and names != [self._name]]
 
     def _of_element(self, cell: Cell) -> Iterator[str]:
         site, at = self._site, cell.at
