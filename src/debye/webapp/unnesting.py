@@ -26,6 +26,8 @@ def unnested(wrapper: Wrapper, path: Path, pages: Sequence[Page]) -> Wrapper | N
         examples=tuple(_flat_records(old.examples, path)),
         rejected=tuple(_flat_records(old.rejected, path)),
         count=None,
+        confidence=None,
+        doubts=(),
     )
     is_same = _extracted(new, pages) == _flat_records(_extracted(old, pages), path)
     return Wrapper(new).with_profile(pages) if is_same else None
