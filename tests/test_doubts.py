@@ -137,8 +137,39 @@ def test_the_other_replies():
     assert debye.answer(wrapper, doubt, False).extract(prices) == [one for one in before if one["name"] != "Rum"]
     assert debye.answer(wrapper, doubt, None).extract(prices)[2] == {"name": "Rum"}
     assert debye.answer(wrapper, doubt, {"name": "Rum", "cost": "7.50"}).extract(prices)[2]["cost"] == "7.50"
-    with pytest.raises(debye.ExampleError, match=r"'70\.00' is not on"):
-        debye.answer(wrapper, doubt, "70.00")
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ({}, "The record has no value"),
+        ({"nam": "Rum"}, "no column 'nam'. Did you mean 'name'"),
+        (["7.50", "9.00"], "takes one value, not a list"),
+        ("70.00", "The answer, column 'cost'"),
+    ],
+)
+def test_a_reply_that_cannot_be_meant_is_refused(reply, words):
+    wrapper = debye.learn(page(PRICES), TEA)
+    with pytest.raises(debye.ExampleError, match=words):
+        debye.answer(wrapper, wrapper.doubts[0], reply)
+
+
+def test_a_value_of_a_single_inner_record_is_answered():
+    wrapper = debye.learn(prices := page(PRICES), {"name": "Tea", "offer": {"cost": "3.10"}})
+    assert debye.answer(wrapper, wrapper.doubts[0], "7.50").extract(prices)[2]["offer"] == {"cost": "7.50"}
+
+
+def test_learning_nothing_new_or_a_needless_repair_leaves_the_questions_as_they_are():
+    wrapper = debye.learn(prices := page(PRICES), TEA)
+    for again in (debye.learn(prices, base=wrapper), debye.repair(wrapper, prices)):
+        assert (again.doubts, again.confidence) == (wrapper.doubts, wrapper.confidence)
+
+
+def test_an_answer_can_be_undone(shop, run):
+    arguments = ["learn", DEMO, "-e", "author=Ada Quill", "-e", "title=The Salt Ledger", "-o"]
+    run(*arguments, "plain.json")
+    done = run(*arguments, "undone.json", "--ask", input="y\nu\nq\n")
+    assert ("6 records added" in done.stderr, debye.load("undone.json")) == (True, debye.load("plain.json"))
 
 
 def test_an_answer_vouches_for_no_other_doubtful_value():
@@ -196,8 +227,9 @@ def test_doubts_and_confidence_follow_renamed_and_dropped_columns():
     wrapper = debye.learn(page(PRICES), TEA)
     renamed = wrapper.rename({"cost": "price"})
     assert (list(renamed.confidence.columns), renamed.doubts[0].column) == (["name", "price"], "price")
-    assert renamed.doubts[0].message.startswith('On page, is price for "Rum"')
+    assert renamed.doubts[0].message.startswith('On page, what is price for "Rum"')
     assert debye.answer(renamed, renamed.doubts[0], "7.50").examples[1] == {"name": "Rum", "price": "7.50"}
+    assert wrapper.drop("name").doubts == ()
     assert (wrapper.drop("cost").doubts, list(wrapper.drop("cost").confidence.columns)) == ((), ["name"])
 
 
@@ -211,10 +243,10 @@ def learn(shop, run):
     ("typed", "rum", "doubts"),
     [
         ("1\n", {"name": "Rum", "cost": "9.00"}, 0),
-        ("x\n2\n", {"name": "Rum", "cost": "7.50"}, 0),
+        ("n\n2\n", {"name": "Rum", "cost": "7.50"}, 0),
         ("t\n70.00\nT\n7.50\n", {"name": "Rum", "cost": "7.50"}, 0),
         ("a\nq\n", {"name": "Rum"}, None),
-        ("n\nq\n", {"name": "Salt", "cost": "0.80"}, None),
+        ("x\nq\n", {"name": "Salt", "cost": "0.80"}, None),
         ("s\n", {"name": "Rum", "cost": "9.00"}, 1),
         ("", {"name": "Rum", "cost": "9.00"}, 1),
     ],
@@ -228,7 +260,7 @@ def test_asking_in_the_terminal(learn, typed, rum, doubts):
 
 
 def test_commands_say_the_doubts_and_keep_their_status(learn, run):
-    question = 'On p.html, is cost for "Rum" "9.00", or "7.50"? Two rules fit the examples, and they differ here.'
+    question = 'On p.html, what is cost for "Rum": "9.00" or "7.50"? Two rules fit the examples, and they differ here.'
     assert learn().stderr.splitlines()[1:3] == [
         f"Unsure: {question}",
         "To answer, run: debye learn PAGES --from w.json --ask -o w.json",
@@ -283,6 +315,10 @@ def test_a_data_frame_serves_as_examples(frame):
         "author": "Piet van Lune",
         "books": [{"title": "Below the Dike"}],
     }
+
+
+def test_the_named_index_of_a_frame_is_a_column():
+    assert debye.learn(SHOP, pd.DataFrame(BOOKS[:1]).set_index("title")).extract(SHOP) == BOOKS
 
 
 def test_a_correction_says_what_else_changed():

@@ -77,3 +77,31 @@ def test_words_before_a_single_value_are_not_taken_for_its_label():
 
     wrapper = debye.learn(story("World", "Tide turns"), {"title": "Tide turns"})
     assert debye.check(wrapper, story("Sport", "Rovers win")).findings == ()
+
+
+@pytest.mark.parametrize(
+    ("seen", "stated", "agree"),
+    [
+        ("15.00", "5.00", False),
+        ("1.29", "12.9", False),
+        ("120", "12", False),
+        ("12.99", "12", False),
+        ("1,299.50", "1299.5", True),
+        ("1.299,00", "1299", True),
+        ("100.00", "100", True),
+    ],
+)
+def test_numbers_are_compared_as_numbers(seen, stated, agree):
+    def offer(seen, stated):
+        return debye.Page(f'<meta property="price" content="{stated}"><h1>Urn</h1><p class=price>{seen}</p>')
+
+    wrapper = debye.learn(offer("24.90", "24.90"), {"name": "Urn", "price": "24.90"})
+    report = debye.check(wrapper, [*[offer("7.10", "7.10")] * 7, offer(seen, stated)])
+    assert ("disputed" not in [finding.kind for finding in report.findings]) == agree
+
+
+def test_a_witness_survives_a_repair_of_another_column(wrapper, place):
+    moved = [debye.Page(article(book, place).content.replace("h1>", "h2>")) for book in BOOKS]
+    repaired = debye.repair(wrapper, moved, [{"title": book["title"], "who": book["author"]} for book in BOOKS])
+    assert repaired.extract(moved[1]) == [{"title": "Glass Meadow", "who": "Ines Kaltenbach"}]
+    assert repaired.describe().partition("  who:")[2] == wrapper.describe().partition("  who:")[2]

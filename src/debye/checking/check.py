@@ -21,7 +21,8 @@ def check(wrapper: Wrapper, pages: Pages) -> Report:
     """Whether the wrapper still fits these pages, what has changed if not, and which single values stand out."""
     contents = contents_of(wrapper)
     profile = profile_or_examples(contents)
-    extractor, watch = Extractor(replace(contents, profile=profile), watch=True), Watch(contents.records, profile)
+    extractor = Extractor(replace(contents, profile=profile), watch=True, closely=True)
+    watch = Watch(contents.records, profile)
     page_count = records = outlier_count = 0
     outliers: list[Outlier] = []
     for outcome in map(extractor.texts, read_pages(pages)):

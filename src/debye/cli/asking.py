@@ -18,15 +18,21 @@ Option = tuple[str, Callable[[], Reply]]
 def ask(wrapper: debye.Wrapper, keep: Callable[[debye.Wrapper], None]) -> debye.Wrapper:
     """Until the learner is sure, or the user stops. `keep` gets each new wrapper, so that no answer is lost."""
     skipped: set[tuple[str, str]] = set()
+    earlier: list[debye.Wrapper] = []
     while doubt := next((one for one in wrapper.doubts if (one.kind, one.column) not in skipped), None):
         try:
             options = _options(doubt)
-            if (key := _put(doubt, options)) == "q":
+            if (key := _put(doubt, options, bool(earlier))) == "q":
                 break
             if key == "s":
                 skipped.add((doubt.kind, doubt.column))
                 continue
-            keep(wrapper := debye.answer(wrapper, doubt, options[key][1]()))
+            if key == "u":
+                keep(wrapper := earlier.pop())
+                continue
+            revised = debye.answer(wrapper, doubt, options[key][1]())
+            earlier.append(wrapper)
+            keep(wrapper := revised)
         except EOFError:
             break
         except ExampleError as error:
@@ -39,11 +45,12 @@ def ask(wrapper: debye.Wrapper, keep: Callable[[debye.Wrapper], None]) -> debye.
     return wrapper
 
 
-def _put(doubt: Doubt, options: dict[str, Option]) -> str:
+def _put(doubt: Doubt, options: dict[str, Option], can_undo: bool) -> str:
     tell(f"\n{doubt}")
     for name, value in [pair for pair in _cells(doubt.record, "") if pair[1]][:_VALUES_SHOWN]:
         tell(f"    {name}: {quoted(value) if isinstance(value, str) else some(value or (), 3)}")
-    words = {key: own for key, (own, _) in options.items()} | {"s": "skip", "q": "stop"}
+    words = {key: own for key, (own, _) in options.items()} | {"s": "skip"}
+    words |= ({"u": "undo the last answer"} if can_undo else {}) | {"q": "stop"}
     for key, own in words.items():
         tell(f"  {key}  {own}")
     while (key := _typed("Your answer").lower()) not in words:
@@ -67,7 +74,8 @@ def _options(doubt: Doubt) -> dict[str, Option]:
         **{str(number): (_spelled(one, doubt.choices[0]), given(one)) for number, one in enumerate(values, 1)},
         "t": ("type the items", _items) if is_list else ("type the value", lambda: _typed(doubt.column) or None),
         "a": ("absent", given(None)),
-        "n": ("not a record", given(False)),
+        # Not "n", which people would type for "this value is wrong".
+        "x": ("not a record", given(False)),
     }
 
 

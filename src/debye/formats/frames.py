@@ -31,6 +31,7 @@ def as_sheet(frame: Any) -> Sheet | None:
     if hasattr(frame, "iter_rows"):
         rows = frame.fill_nan(None).iter_rows()
     elif hasattr(frame, "itertuples"):
+        frame = frame.reset_index(drop=not any(frame.index.names))
         rows = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
     else:
         return None

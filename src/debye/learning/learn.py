@@ -76,11 +76,19 @@ def learn(
         settled=lessons.settled,
         unwanted=dict(lessons.unwanted),
     )
+    if earlier and earlier.confidence and _is_as_before(contents, earlier):
+        contents = structs.replace(contents, confidence=earlier.confidence, doubts=earlier.doubts)
     making = Making(wrapper.explanation, tuple(sampled))
     if earlier:
         pairs = list(zip(before, _records_by_page(contents, sampled), strict=True))
         making = making._replace(revision=tuple(revision(earlier.records, contents.records, pairs, taught)))
     return Wrapper(contents, making=making).with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
+
+
+def _is_as_before(new: Contents, old: Contents) -> bool:
+    """With nothing new taught or seen, the questions that were open are still the ones to ask."""
+    parts = ("records", "profile", "examples", "rejected", "count", "settled")
+    return all(getattr(new, part) == getattr(old, part) for part in parts)
 
 
 def _records_by_page(contents: Contents, pages: Sequence[Page]) -> list[list[Record]]:

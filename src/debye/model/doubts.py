@@ -1,8 +1,10 @@
 """How sure the learner is, and what it would ask."""
 
 import json
+from collections.abc import Container
 from dataclasses import dataclass, field
 from hashlib import sha256
+from pathlib import PurePath
 from typing import Literal
 
 from debye.model.records import Record, paths_and_texts, well_formed
@@ -38,8 +40,9 @@ class Doubt:
 
     @property
     def key(self) -> str:
-        """The same whenever the same is asked."""
-        return sha256(json.dumps([self.kind, self.column, self.page, self.record]).encode()).hexdigest()[:12]
+        """The same whenever the same is asked, by whichever path the page is reached."""
+        asked = [self.kind, self.column, PurePath(self.page).name, self.record]
+        return sha256(json.dumps(asked).encode()).hexdigest()[:12]
 
     def __str__(self) -> str:
         return self.message
@@ -56,12 +59,13 @@ class Confidence:
     columns: dict[str, float]
 
 
-def name_of(record: Record, without: str = "", *, in_full: bool = False) -> str:
-    """Enough of a record to find it on its page: a value or two, words before figures and addresses."""
+def name_of(record: Record, without: str = "", common: Container[str] = (), *, in_full: bool = False) -> str:
+    """Enough of a record to find it on its page: a value or two, if possible words, and none of the `common` ones."""
     pairs = [(name, text) for name, text in paths_and_texts(record) if name != without]
-    ranked = sorted(pairs, key=lambda pair: (-pair[0].count("."), not _is_telling(pair[1])))
+    ranked = sorted(pairs, key=lambda pair: (-pair[0].count("."), pair[1] in common, not _is_telling(pair[1])))
     values = list(dict.fromkeys(text for _, text in ranked))
-    return " / ".join(map(quoted, values[: 1 if values and _is_telling(values[0]) and not in_full else _NAMING_VALUES]))
+    is_enough = values and _is_telling(values[0]) and values[0] not in common and not in_full
+    return " / ".join(map(quoted, values[: 1 if is_enough else _NAMING_VALUES]))
 
 
 def _is_telling(text: str) -> bool:

@@ -34,6 +34,12 @@ def is_table(value: object) -> bool:
     return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
+def without_tables(record: Record) -> Record:
+    """A record's own values, with those of its single inner records."""
+    kept = {name: value for name, value in record.items() if not is_table(value)}
+    return {name: without_tables(value) if isinstance(value, dict) else value for name, value in kept.items()}
+
+
 def texts(value: object) -> Iterator[str]:
     """Every text in a value, at any depth."""
     if isinstance(value, str):

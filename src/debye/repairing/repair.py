@@ -65,7 +65,22 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
     result.contents = replace(result.contents, records=table)
     sides = Side(rules, records), Side(columns_by_name(table), result.records)
     verdicts = result.fit.verdicts | dict(_shortfalls(result, sample))
-    return Wrapper(finished(result), repairs=list(account(*sides, verdicts, unseen)))
+    return Wrapper(_restored(finished(result), contents_of(wrapper)), repairs=list(account(*sides, verdicts, unseen)))
+
+
+def _restored(new: Contents, old: Contents) -> Contents:
+    """A rule that was kept keeps its witness. If all were, what was doubtful about them still is."""
+    tried, rules = (columns_by_name(one.records) for one in (_to_repair(old), new))
+    kept = {
+        name: rule
+        for name, rule in columns_by_name(old.records).items()
+        if rule.witness and rules.get(name) == tried[name]
+    }
+    table = with_columns(new.records, kept)
+    new = replace(new, records=table, json_paths=tuple(sorted({*new.json_paths, *(old.json_paths if kept else ())})))
+    return (
+        replace(new, confidence=old.confidence, doubts=old.doubts, settled=old.settled) if table == old.records else new
+    )
 
 
 def _to_repair(old: Contents) -> Contents:

@@ -40,9 +40,16 @@ class Extractor:
     """With `watch`, each outcome has a sighting, if the wrapper has a profile to compare it with."""
 
     def __init__(
-        self, contents: Contents, places: Counting = None, page_columns: bool = False, *, watch: bool = False
+        self,
+        contents: Contents,
+        places: Counting = None,
+        page_columns: bool = False,
+        *,
+        watch: bool = False,
+        closely: bool = False,
     ) -> None:
-        self._lookout = Lookout(contents.records, contents.profile) if watch and contents.profile else None
+        is_watched = watch and contents.profile
+        self._lookout = Lookout(contents.records, contents.profile, closely=closely) if is_watched else None
         self.contents, self.places, self._page_columns = contents, places, page_columns
         self._types = types_of(contents.records, contents.types, contents.locale, contents.base_url)
         self.gives_base = any(declared.kind == "url" for declared in self._types.values())

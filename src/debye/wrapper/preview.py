@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from debye.model.fill import fill_counts
-from debye.model.records import Record, is_table
+from debye.model.records import Record, is_table, without_tables
 from debye.model.scheme import scheme_of
 from debye.wrapper.file import Contents
 from debye.wrapper.traits import TRAITS, traits_of
@@ -76,7 +76,7 @@ class _Oddness:
         return [record for _, record, _ in sorted(unseen, key=lambda one: -one[0])[:_UNLIKE_ROWS]]
 
     def _trimmed(self, record: Record, above: str) -> tuple[float, Record]:
-        own = {name: value for name, value in record.items() if not is_table(value)}
+        own = without_tables(record)
         by_column: dict[str, float] = {}
         for name, value in _values(own, above):
             new = set(enumerate(traits_of(value))) - self._seen.get(name, set())

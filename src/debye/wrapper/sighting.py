@@ -1,6 +1,5 @@
 """What one page's extraction shows about the wrapper's health. It is small, so workers can send it along."""
 
-from html import unescape
 from typing import Any
 
 from msgspec import Struct
@@ -9,6 +8,7 @@ from debye.pages.document import Document
 from debye.pages.html import Element
 from debye.pages.text import text_before, whole_text
 from debye.wrapper.conditions import label
+from debye.wrapper.dissent import dissent
 from debye.wrapper.extraction import Bounds, Extraction
 from debye.wrapper.landmarks import alerts_in, has_a_list, has_password, mark_of, surroundings
 from debye.wrapper.patterns import Column, Table, walk_columns
@@ -70,10 +70,11 @@ class Sighting(Struct, array_like=True):
 class Lookout:
     """It runs on every page of a job, so it only counts, keeps a few values, and now and then looks at labels.
 
-    With no profile it is making one, and looks closely.
+    With no profile it is making one, and looks at everything. To look `closely` is to ask the witnesses on every page.
     """
 
-    def __init__(self, table: Table, profile: Profile | None) -> None:
+    def __init__(self, table: Table, profile: Profile | None, *, closely: bool = False) -> None:
+        self._closely = closely
         self._profile, self._values = profile, _VALUES_GLANCED_AT if profile else _VALUES_PROFILED
         self._columns = {".".join(path): column for path, column in walk_columns(table)}
         known = profile.columns if profile else {}
@@ -93,8 +94,8 @@ class Lookout:
                 counts[name] = kept, min(kept, len(cells)), matches
                 if cells and type(column) is Column:
                     looks[name] = Looks(self._some_values(cells, column.many), [])
-                    if is_glancing and column.witness and self._profile:
-                        looks[name].dissent = _dissent(cells, extraction.cells(column.witnessed, bounds, bounds))
+                    if (is_glancing or self._closely) and column.witness and self._profile:
+                        looks[name].dissent = dissent(cells, extraction.cells(column.witnessed, bounds, bounds))
                     if is_glancing and name in self._labelled:
                         _glance(extraction, self._labelled[name], looks[name], column, bounds, cells)
                     elif is_glancing and name in self._marked:
@@ -122,26 +123,6 @@ class Lookout:
         """A login page has a heading too, so a rule or two may find something on it."""
         had = sum(counts[name][1] > 0 for name in self._usual if name in counts)
         return 2 * had <= len(self._usual) or (had <= 2 and len(document.page.content) < _SMALL_PAGE)
-
-
-def _dissent(ours: dict[int, Any], theirs: dict[int, Any]) -> list[str] | None:
-    """Two places may spell a value differently, or one may shorten it. Most of the records must differ by more."""
-    pairs = [(_texts(ours[index]), _texts(cell)) for index, cell in theirs.items() if index in ours]
-    strays = [
-        [", ".join(own), ", ".join(other)]
-        for own, other in pairs
-        for first, second in [sorted((_letters(own), _letters(other)), key=len)]
-        if first not in second or len(own) != len(other)
-    ]
-    return None if not pairs else strays[0] if 2 * len(strays) > len(pairs) else []
-
-
-def _texts(cell: Any) -> list[str]:
-    return [value if type(value) is str else value["text"] for value in (cell if type(cell) is list else [cell])]
-
-
-def _letters(values: list[str]) -> str:
-    return "".join(filter(str.isalnum, unescape("".join(values)).casefold()))
 
 
 def _glance(

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from debye.model.doubts import Confidence, Doubt
 from debye.model.errors import ColumnError
 from debye.model.records import Record, texts
+from debye.model.wording import quoted
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import Column, Table, column_paths
 from debye.wrapper.template import with_columns
@@ -93,10 +94,13 @@ def _by_new_name(by_name: Mapping[str, Value], dotted: Mapping[str, str]) -> dic
 
 
 def _doubt(doubt: Doubt, dotted: Mapping[str, str], changes: Changes) -> Doubt | None:
-    """None if it is about a column that goes."""
+    """None if it speaks of a column that goes."""
     column, record = dotted.get(doubt.column, doubt.column), _record(doubt.record, (), changes)
     message = re.sub(rf"(?<=[ ']){re.escape(doubt.column)}(?=[ '?])", lambda _: column, doubt.message, count=1)
-    is_gone = (doubt.column and not column) or (doubt.record and not record)
+    lost = set(texts(doubt.record)) - set(texts(record))
+    is_gone = (
+        (doubt.column and not column) or (doubt.record and not record) or any(quoted(one) in message for one in lost)
+    )
     return (
         None
         if is_gone

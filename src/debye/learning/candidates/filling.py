@@ -42,8 +42,8 @@ def text_columns(space: Space, draft: TableRule, homes: dict[Placed, int]) -> di
                 judged = Segments(sorted({*task.judged.ranges, task.records.ranges[min(giving)]}))
                 options[name] = ColumnSearch(space, replace(task, refused=own, judged=judged)).options()
     chosen = _chosen_together({name: own for name, own in options.items() if own})
-    for option in chosen.values():
-        option.rule.second = option.rule.second or _second_place(option, space.breadth.witness_margin)
+    for option in (one for one in chosen.values() if not one.is_earlier):
+        option.rule.second = _second_place(option, space.breadth.witness_margin)
     return chosen
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from debye.learning.review.replay import shortfall
 from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
-from debye.model.records import Record, clean_records, is_table, rows_at, texts
+from debye.model.records import Record, clean_records, is_table, paths_and_texts, rows_at, texts
+from debye.model.wording import no_such_column
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import column_paths, columns_by_name
 
@@ -30,11 +31,13 @@ class Answer(NamedTuple):
 
 
 def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
+    if not isinstance(doubt, Doubt):
+        raise ExampleError(f"{doubt!r} is no doubt. Give one of `wrapper.doubts`.")
     answer = Answer(doubt.key, amends=doubt.kind != "left out")
     # To say that something is a record of its own is to say that there are two.
     others = (doubt.beside,) if doubt.beside and shortfall(doubt.beside, contents.examples) else ()
     if isinstance(reply, Mapping):
-        return answer._replace(examples=(*others, *clean_records(reply)))
+        return answer._replace(examples=(*others, _checked(reply, contents, doubt)))
     if doubt.kind == "note" and reply is True:
         return answer
     if reply is False:
@@ -49,6 +52,8 @@ def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
         raise ExampleError(f"The doubt is about {doubt.column!r}, which is no column of this wrapper.")
     value = doubt.choices[0] if reply is True else reply
     is_list = columns_by_name(contents.records)[doubt.column].many and value is not None
+    if isinstance(value, list | tuple) and not is_list:
+        raise ExampleError(f"Column {doubt.column!r} takes one value, not a list.")
     holder = row = example
     for name in path[:-1]:
         cell = holder.setdefault(name, {})
@@ -60,6 +65,15 @@ def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
     kept = set(texts(value))
     unwanted = [item for item in texts(doubt.choices[0]) if is_list and item not in kept]
     return answer._replace(examples=(example,), unwanted={doubt.column: unwanted} if unwanted else {})
+
+
+def _checked(reply: Mapping[str, object], contents: Contents, doubt: Doubt) -> Record:
+    if not (records := clean_records(reply)):
+        raise ExampleError("The record has no value. To say that it is no record, reply False.")
+    known = column_paths(contents.records)
+    if unknown := [name for name, _ in paths_and_texts(records) if name not in (*known, doubt.column)]:
+        raise ExampleError(no_such_column(unknown[0], known))
+    return records[0]
 
 
 def _sure_part(contents: Contents, doubt: Doubt) -> Record:

@@ -40,7 +40,8 @@ class Lessons:
 
     def title(self, index: int) -> str:
         """How messages name an example. The first `kept` come from an earlier wrapper."""
-        return f"The wrapper's own example {index + 1}" if index < self.kept else f"Example {index - self.kept + 1}"
+        new = "The answer" if self.answer.key else f"Example {index - self.kept + 1}"
+        return f"The wrapper's own example {index + 1}" if index < self.kept else new
 
 
 def gather(examples: object, reject: object, mandatory: str | Iterable[str], count: int | None) -> Lessons:
@@ -77,9 +78,10 @@ def on_top_of(base: Contents, lessons: Lessons, extracted: Sequence[Record]) -> 
         lessons.mandatory | mandatory,
         lessons.count or base.count,
         len(kept),
-        len(rejected),
+        len(rejected) + len(lessons.rejected) * bool(answer.key),
         lessons.pointed,
         None if base.classic else base,
+        answer=answer,
         settled=(*base.settled, *filter(None, [answer.key])),
         unwanted=base.unwanted | strays,
     )

@@ -15,6 +15,7 @@ from debye.model.scheme import merge_connected
 from debye.model.wording import quoted
 
 _MOST_OF_AN_EXAMPLE = 3
+_SPOTS_SEEN = 20
 
 
 class Notes:
@@ -89,8 +90,9 @@ class Notes:
         """One that is on no page, or has only parts of the values of a record that still comes out."""
         site, wanted = self._site, [(name, fold(text)) for name, text in paths_and_texts(reject)]
         pages = (PageText(site, page, shipped_weights()) for page in range(len(site.pages)))
-        holders = [page.page for page in pages if all(map(page.count, texts(reject)))]
-        for page in holders:
+        holders = [page for page in pages if all(map(page.count, texts(reject)))]
+        is_whole = any(all(_stands_alone(page, text) for text in texts(reject)) for page in holders)
+        for page in () if is_whole else (holder.page for holder in holders):
             for row in self._replay.rows(page):
                 own = [(name, fold(text)) for name, text in paths_and_texts(row.record)]
                 if not set(wanted) <= set(own) and all(any(a == b and x in y for b, y in own) for a, x in wanted):
@@ -116,6 +118,11 @@ class Notes:
                 f"The count is {count}, but no rule finds about that many records on {self._name(page)}: "
                 f"the best finds {found}. Check the count, or add an example of a record that is missing."
             )
+
+
+def _stands_alone(page: PageText, text: str) -> bool:
+    spots = page.within(text, *page.site.pages.ranges[page.page], _SPOTS_SEEN)
+    return any(not any(mark.startswith("spot: edge") for mark in spot.marks) for spot in spots)
 
 
 def _spell(value: str | None) -> str:

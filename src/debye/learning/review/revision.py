@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from debye.learning.examples.example import take_apart
 from debye.learning.review.replay import differences
 from debye.model.doubts import name_of
-from debye.model.records import Record, is_table, paths_and_texts
+from debye.model.records import Record, is_table, paths_and_texts, without_tables
 from debye.model.wording import counted, some
 from debye.wrapper.describing import describe_column, describe_records
 from debye.wrapper.patterns import Column, Table, walk_columns
@@ -27,7 +27,7 @@ def revision(
     meant = [take_apart(row) for record in taught for row in _rows(record) if any(paths_and_texts(row))]
     found: dict[tuple[str, str], list[str]] = {}
     for table, pair in (one for before, after in pages for one in _aligned(before, after, "")):
-        if all(differences(example, _own(record)) for example in meant for record in pair):
+        if all(differences(example, without_tables(record)) for example in meant for record in pair):
             for deed, instance in _deeds(table, *pair, kept):
                 found.setdefault((table, deed), []).append(instance)
     lines = [
@@ -39,17 +39,13 @@ def revision(
 
 
 def _rows(record: Record) -> Iterator[Record]:
-    yield _own(record)
+    yield without_tables(record)
     yield from (own for value in record.values() if is_table(value) for row in value for own in _rows(row))
-
-
-def _own(record: Record) -> Record:
-    return {name: value for name, value in record.items() if not is_table(value)}
 
 
 def _aligned(before: list[Record], after: list[Record], table: str) -> Iterator[tuple[str, Pair]]:
     """Records keep their order, so the equal ones are matched first, and those between by the values they share."""
-    keys = [[tuple(paths_and_texts(_own(record))) for record in side] for side in (before, after)]
+    keys = [[tuple(paths_and_texts(without_tables(record))) for record in side] for side in (before, after)]
     pairs: list[Pair] = []
     for _, start, end, first, last in SequenceMatcher(None, keys[0], keys[1]).get_opcodes():
         free = list(range(first, last))
@@ -71,9 +67,9 @@ def _aligned(before: list[Record], after: list[Record], table: str) -> Iterator[
 
 def _deeds(table: str, old: Record, new: Record, kept: set[str]) -> Iterator[tuple[str, str]]:
     if not old or not new:
-        yield "removed" if old else "added", name_of(_own(old or new), in_full=True) or name_of(old or new)
+        yield "removed" if old else "added", name_of(without_tables(old or new), in_full=True) or name_of(old or new)
         return
-    pairs = [list(paths_and_texts(_own(side))) for side in (old, new)]
+    pairs = [list(paths_and_texts(without_tables(side))) for side in (old, new)]
     for name in dict.fromkeys(name for side in pairs for name, _ in side if table + name in kept):
         was, now = ([text for own, text in side if own == name] for side in pairs)
         if was != now:

@@ -28,6 +28,7 @@ _TIMES_AS_LONG = 2.5
 _ITEMS_LOOKED_AT = 30
 _SHORTEST_TELLING = 4
 _MOST_CHOICES = 4
+_MOST_RIVALS = 8
 
 
 class CellSigns:
@@ -38,7 +39,8 @@ class CellSigns:
         self._chosen = view.rule.columns.texts[name]
         self._rule, self._task, self._cells = self._chosen.rule, self._chosen.rule.task, view.cells[name]
         self._model = stand_in(self._chosen, lambda rule: _values(rule.judged_cells))
-        rivals = [(gap, rule.cells(view.sample)) for gap, rule in rivals_of(self._chosen, self._model)]
+        nearest = rivals_of(self._chosen, self._model, "distant")[:_MOST_RIVALS]
+        rivals = [(gap, rule.cells(view.sample)) for gap, rule in nearest]
         self._rivals = [(gap, _values(cells)) for gap, cells in rivals]
         parts = self._model.rule.parts
         self._traits = {trait: union(part.traits.get(trait, 0) for part in parts) for trait in parts[0].traits}
@@ -82,6 +84,9 @@ class CellSigns:
     def _is_toss_up(self) -> bool:
         return bool(self._tied) and not self._is_named(self._name) and not all(map(self._is_named, self._tied))
 
+    def _places(self, name: Name) -> list[tuple[int, str, list[str]]]:
+        return [(cell.at, cell.source.read, cell.values) for cell in self._view.cells[name].values()]
+
     def _swapped(self, index: int) -> list[list[str]]:
         """What the cell would be if it had a tied column's place."""
         theirs = (cell.values for name in self._tied if (cell := self._view.cells[name].get(index)))
@@ -115,11 +120,13 @@ class CellSigns:
         ours = _values(self._cells)
         pages = {self._site.page_of(cell.at) for cell in self._cells.values()}
         is_constant = len(self._counts) == 1 and len(self._cells) == records > 2 and (len(pages) > 1 or not task.carry)
+        is_doubled = any(self._places(name) == self._places(self._name) for name in self._tied)
         gap = next((gap for gap, cells in self._rivals if cells != ours), None)
         return scores_by_family(self._model, "column") | {
             **{f"column: {sign}": 1.0 for sign in (() if gap is None else closeness(gap, "differs"))},
             "column: examples (log)": log2(max(1, len(self._cases))),
             "column: tied with another": bool(self._tied),
+            "column: read where another is": is_doubled and len(self._cases) == 1 < records,
             "column: tied, and no name tells which": self._is_toss_up,
             "column: the same in every record": is_constant and len(self._cases) == 1,
             "column: empty cells": 1 - len(self._cells) / max(1, records),
@@ -314,7 +321,11 @@ class CellSigns:
             texts += self._holding(record) if self._holders.are_whole else []
             texts += [] if cell else self._texts(self._traits.get("kin", 0) | self._holders.place_kin, record)
             options += [[text] for text in texts]
-        distinct = list(dict.fromkeys(map(tuple, options)))[:_MOST_CHOICES]
+        ours, *others = dict.fromkeys(map(tuple, options))
+        # Of the others, none that is far less like the examples than the likest.
+        misfits = {own: self._misfit(list(own)) for own in others if own}
+        likest = min(misfits.values(), default=0.0)
+        distinct = [ours, *(own for own in others if misfits.get(own, 0.0) <= likest + _CLEARLY)][:_MOST_CHOICES]
         return [None if not own else list(own) if self._task.many else own[0] for own in distinct]
 
 

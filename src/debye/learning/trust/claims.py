@@ -17,8 +17,7 @@ Kind = Literal["value", "record", "left out"]
 # Of two places with an example's value one must be taken, and of two corrections the smaller. Neither is more right.
 _TIE_BREAKERS = ("spot: not where it was placed", "spot: a later copy", "cells: changed", "table: records changed")
 # Scores are log-odds.
-_CLOSENESS = {"level": 0.5, "close": 1.5, "near": 3.0, "distant": 6.0}
-_MOST_RIVALS = 8
+_CLOSENESS = {"level": 0.5, "close": 1.5, "near": 3.0, "distant": 6.0, "remote": 12.0}
 
 
 class Instance(NamedTuple):
@@ -81,13 +80,11 @@ def stand_in(chosen: Candidate[Rule], output: Callable[[Rule], object]) -> Candi
     return next((rival for rival in chosen.rivals if output(rival.rule) == own), chosen.rivals[0])
 
 
-def rivals_of(
-    chosen: Candidate[Rule], model: Candidate[Rule], most: int | None = _MOST_RIVALS
-) -> list[tuple[float, Rule]]:
+def rivals_of(chosen: Candidate[Rule], model: Candidate[Rule], reach: str) -> list[tuple[float, Rule]]:
     """Those that fit the examples as well, each with how far behind it is, nearest first."""
     best = merit(model)
     gaps = [(best - merit(one), one.rule) for one in chosen.rivals if one.misses <= chosen.misses]
-    return sorted((pair for pair in gaps if pair[0] < _CLOSENESS["distant"]), key=lambda pair: pair[0])[:most]
+    return sorted((pair for pair in gaps if pair[0] < _CLOSENESS[reach]), key=lambda pair: pair[0])
 
 
 def closeness(gap: float, deed: str) -> Iterator[str]:

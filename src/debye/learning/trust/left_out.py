@@ -16,6 +16,7 @@ from debye.wrapper.extraction import store
 
 _MOST_OF_A_SOURCE = 25
 _MOST_COLUMNS = 12
+_RIVALS_ASKED = 6
 _LIKE, _UNLIKE = 0.2, 0.4
 _LONGEST_GUESS = 300
 
@@ -36,7 +37,7 @@ class LeftOut:
         texts = [(name, one.rule) for name, one in view.rule.columns.texts.items() if not one.rule.task.carry]
         self._columns = [self._column(*pair) for pair in texts[:: 1 + len(texts) // _MOST_COLUMNS]]
         self._free = view.rule.task.outer.inside & ~view.taken & ~view.rule.task.barred
-        self._rows = Segments(own for own in view.rule.records.ranges if own[0] in view.rows)
+        self._rows = view.extracted
         self._known = {tuple(values) for values in view.row_values}
 
     def _column(self, name: Name, rule: ColumnRule) -> _Column:
@@ -60,11 +61,14 @@ class LeftOut:
                     yield area, [*closeness(gap, "takes it")], rule
         loose, close = self._view.judge.kin_of_start()
         twins = self._view.judge.bounded(loose) if loose else Segments(())
-        unread = twins.holding(union(one.loose for one in self._columns) & self._free) & ~twins.holding(ours.firsts)
+        unread = twins.holding((close | union(one.loose for one in self._columns)) & self._free) & ~twins.holding(
+            ours.firsts
+        )
         for area in map(twins.around, _some(unread)):
             yield area, [f"left out: starts {'just ' * (close >> area[0] & 1)}like an example"], ours
         # The column with the fewest kin says best where records are.
-        for column in sorted(self._columns, key=lambda one: (one.rule.task.many, one.close.bit_count()))[:2]:
+        recurring = (one for one in self._columns if one.close & self._free)
+        for column in sorted(recurring, key=lambda one: (one.rule.task.many, one.close.bit_count()))[:2]:
             kin = column.close & ours.task.outer.inside
             spare = kin & self._free & ~(self._rows.inside if column.rule.task.many else 0)
             for at in _some(spare):
@@ -88,9 +92,10 @@ class LeftOut:
         site, view, mask = self._site, self._view, range_mask(*area)
         given = {name: cells for name, one in rule.columns.texts.items() if (cells := one.rule.given(area))}
         read = [one for one in self._columns if one.name in given]
-        guessed = {one.name: [cell] for one in self._columns if (cell := self._guess(one, mask))} | given
+        unread = (one for one in self._columns if one.name not in given)
+        guessed = {one.name: [cell] for one in unread if (cell := self._guess(one, area))} | given
         columns = [one for one in self._columns if one.name in guessed]
-        if not columns or (view.outer and view.outer.rule.records.around(area[0])[0] not in view.outer.rows):
+        if not columns or (view.outer and not view.outer.extracted.inside >> area[0] & 1):
             return None
         own: Record = {}
         for name, cells in guessed.items():
@@ -129,10 +134,14 @@ class LeftOut:
     def _is_list(self, name: Name) -> bool:
         return any(name in placed.example.lists for placed in self._rule.task.examples)
 
-    def _guess(self, column: _Column, area: int) -> Cell | None:
-        """Where the rule reads nothing, its cuts on the nearest kin, or else all of that text."""
-        values = column.rule.parts[0].values
-        for at in members(column.close & area & self._free or column.loose & area & self._free)[:2]:
+    def _guess(self, column: _Column, area: Range) -> Cell | None:
+        """For where the rule reads nothing: a rival's like value, or the cuts on the nearest kin, or all its text."""
+        values, free = column.rule.parts[0].values, range_mask(*area) & self._free
+        for rival in self._rule.columns.texts[column.name].rivals[:_RIVALS_ASKED]:
+            for cell in rival.rule.given(area)[:1]:
+                if free >> cell.at & 1 and column.resemblance.unlikeness(cell.values[0]) < _LIKE:
+                    return cell
+        for at in members(column.close & free or column.loose & free)[:2]:
             if found := values.at(at) or list(filter(None, [self._site.sketch(at, values.read)[:_LONGEST_GUESS]])):
                 return Cell(at, found, values)
         return None

@@ -1,6 +1,6 @@
 """Which suspects to ask about, and in what words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import prod
 
 from debye.learning.ranking.evidence import Weights
@@ -8,7 +8,7 @@ from debye.learning.review.replay import value_at
 from debye.learning.trust.claims import Claim, Instance, Suspect
 from debye.learning.trust.confidence import risks
 from debye.model.doubts import Choice, Doubt, name_of
-from debye.model.records import Record, rows_at
+from debye.model.records import rows_at, texts
 from debye.model.wording import counted, quoted, some
 
 # The learner is sure when the chance that something it has not asked about is wrong on its pages falls below this.
@@ -30,6 +30,7 @@ _REASONS = {
     "list": "The list is unlike the examples'.",
     "list: has more than its example": "The example showed fewer items.",
     "column: the same in every record": "Every record has the same value.",
+    "column: read where another is": "It always equals another column.",
     "tie": "In the example, another column has the same value.",
     "record": "It is unlike the examples.",
     "record: starts: hidden": "It is hidden on the page.",
@@ -42,7 +43,7 @@ def weight_of(risk: float, share: float) -> float:
     return risk * max(min(1.0, share / _TELLING_SHARE), risk / 2)
 
 
-def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str]) -> Iterator[Doubt]:
+def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str]) -> list[Doubt]:
     """The likeliest mistakes first, one for each column, until those left are unlikely even taken together."""
     worst: list[tuple[float, Doubt]] = []
     for claim in claims:
@@ -53,10 +54,12 @@ def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str])
             )
             worst += [pair for pair in [next((p for p in doubts if p[1].key not in settled), None)] if pair]
     worst.sort(key=lambda pair: -pair[0])
-    for asked, (_, doubt) in enumerate(worst[:_MOST_QUESTIONS]):
-        if 1 - prod(1 - risk for risk, _ in worst[asked:]) < _TOLERATED_RISK:
-            return
-        yield doubt
+    left = (1 - prod(1 - risk for risk, _ in worst[count:]) for count in range(_MOST_QUESTIONS))
+    asked = [doubt for risk, (_, doubt) in zip(left, worst, strict=False) if risk >= _TOLERATED_RISK]
+    # Where several values of a record are odd, first ask whether it is one.
+    odd = [doubt.record for doubt in asked if doubt.kind == "value"]
+    first = [doubt for _, doubt in worst if doubt.kind == "record" and odd.count(doubt.record) > 2][:1]
+    return [*first, *(doubt for doubt in asked if doubt not in first)]
 
 
 def _doubt(claim: Claim, suspect: Suspect, weights: Weights) -> Doubt:
@@ -65,19 +68,21 @@ def _doubt(claim: Claim, suspect: Suspect, weights: Weights) -> Doubt:
     own = (rows_at([record], view.path) or [{}])[0]
     noun = f"a record of {'.'.join(view.path)}" if view.path else "a record"
     likes = f" There {'is 1' if len(others) == 1 else f'are {len(others):,}'} more like it." if others else ""
-    choices: list[Choice] = []
+    choices, common = list[Choice](), view.common_values
+    beside = view.record(instance.at) if "left out: inside a record" in instance.signs else {}
     if suspect.kind == "value" and claim.name:
         given = value_at(own, claim.name)
         choices = [given, *(one for one in claim.choices(instance.at) if one != given)]
-        subject = f"for {name}" if (name := name_of(record, without=claim.column)) else "in its record"
+        subject = f"for {name}" if (name := name_of(record, claim.column, common)) else "here"
         message = f"On {page}, {_about_value(claim.column, subject, choices)}{_reason(claim, suspect, weights)}"
     elif suspect.kind == "record":
-        message = f"On {page}, is {name_of(own) or name_of(record)} {noun}?{_reason(claim, suspect, weights)}{likes}"
-    elif name := name_of(_unlike(own, rows_at([view.record(instance.at)], view.path))) or name_of(own):
-        message = f"On {page}, is {name} {noun} of its own? It is left out now.{likes}"
+        name = name_of(own, common=common) or name_of(record)
+        message = f"On {page}, is {name} {noun}?{_reason(claim, suspect, weights)}{likes}"
+    elif name := name_of(own, common={*common, *texts(beside)}):
+        state = f"It is part of {name_of(beside, common=common)} now." if beside else "It is left out now."
+        message = f"On {page}, is {name} {noun}? {state}{likes}"
     else:
         message = f"Does {page} have a record? It gives none now."
-    is_inside = "left out: inside a record" in instance.signs
     return Doubt(
         message=message,
         column=claim.column,
@@ -85,27 +90,27 @@ def _doubt(claim: Claim, suspect: Suspect, weights: Weights) -> Doubt:
         record=record,
         choices=tuple(choices),
         kind=suspect.kind,
-        beside=view.record(instance.at) if is_inside else {},
+        beside=beside,
     )
 
 
-def _unlike(record: Record, others: Sequence[Record]) -> Record:
-    return {name: value for name, value in record.items() if all(other.get(name) != value for other in others)}
-
-
 def _about_value(column: str, subject: str, choices: Sequence[Choice]) -> str:
+    """Never as a question of yes or no, since "no" would not say what is right."""
     ours, theirs = choices[0], choices[1] if len(choices) > 1 else None
-    if ours is None:
-        other = "" if theirs is None else f", or {some([theirs] if isinstance(theirs, str) else theirs)}"
-        return f"is {column} {subject} absent{other}?"
-    if isinstance(ours, str):
-        other = "" if len(choices) == 1 else f", or {quoted(str(theirs)) if theirs else 'absent'}"
-        return f"is {column} {subject} {quoted(ours)}{other}?"
+    if not isinstance(ours, list):
+        spelled = [some(texts(choice)) or "absent" for choice in choices[:2]]
+        return f"what is {column} {subject}" + (
+            f": {' or '.join(spelled)}?" if spelled[1:] else f"? Now it is {spelled[0]}."
+        )
     if added := [value for value in theirs or () if value not in ours]:
-        return f"should {column} {subject} have {quoted(added[0])}?"
-    if theirs and (surplus := [value for value in ours if value not in theirs]):
-        return f"does {quoted(surplus[0])} belong to {column} {subject}?"
-    return f"is {column} {subject} right with {counted(len(ours), 'item')}: {some(ours)}?"
+        now = f"it lacks {quoted(added[0])}"
+    elif theirs and (surplus := [value for value in ours if value not in theirs]):
+        now = f"it has {quoted(surplus[0])}"
+    else:
+        now = (
+            f"it has {counted(len(ours), 'item')}, from {quoted(ours[0])}" if ours[1:] else f"it has only {some(ours)}"
+        )
+    return f"what belongs in {column} {subject}? Now {now}."
 
 
 def _reason(claim: Claim, suspect: Suspect, weights: Weights) -> str:

@@ -17,7 +17,7 @@ class RecordSigns:
     def __init__(self, view: View) -> None:
         self._view, self._site, self._rule = view, view.site, view.rule
         self._model = stand_in(view.chosen, lambda rule: rule.firsts)
-        others = {rule.firsts: (gap, rule) for gap, rule in rivals_of(view.chosen, self._model, None)[::-1]}
+        others = {rule.firsts: (gap, rule) for gap, rule in rivals_of(view.chosen, self._model, "remote")[::-1]}
         self.rivals = sorted((pair for key, pair in others.items() if key != view.rule.firsts), key=lambda one: one[0])
         models = [view.sample.ranges[index] for index in view.shown]
         self._builds = [self._build(record) for record in models] or [set()]

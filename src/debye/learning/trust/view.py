@@ -1,8 +1,8 @@
 """The chosen tables, with their records as real extraction gives them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
 
 from debye.indexing.bitsets import Segments, union
 from debye.learning.candidates.candidate import Candidate
@@ -12,7 +12,7 @@ from debye.learning.candidates.table_rule import TableRule
 from debye.learning.examples.example import Name
 from debye.learning.ranking.records import RecordJudge
 from debye.learning.review.replay import Replay
-from debye.model.records import Record, is_table
+from debye.model.records import Record, without_tables
 from debye.wrapper.extraction import Row, store
 
 _RECORDS_LOOKED_AT = 300
@@ -26,7 +26,7 @@ class View:
         self.path: Name = (outer.path if outer else ()) + chosen.rule.task.name
         self.judge = RecordJudge(space, self.rule.task, self.rule.framing)
         self.rows, records = rows, self.rule.records
-        ranges = [own for own in records.ranges if own[0] in rows]
+        self.extracted = Segments(ranges := [own for own in records.ranges if own[0] in rows])
         shown = {records.around(hull.first) for hull in self.judge.hulls if records.index(hull.first) is not None}
         self.sample = Segments(sorted({*shown, *ranges[:: 1 + len(ranges) // _RECORDS_LOOKED_AT], *ranges[-1:]}))
         self.shown = {index for index, own in enumerate(self.sample.ranges) if own in shown}
@@ -59,6 +59,12 @@ class View:
         return rows
 
     @cached_property
+    def common_values(self) -> set[str]:
+        """Those that several records have, so that they name none."""
+        counts = Counter(value for row in self.row_values for value in row)
+        return {value for value, count in counts.items() if count > 1}
+
+    @cached_property
     def taken(self) -> int:
         """The elements that any column of the whole wrapper reads."""
         return self.outer.taken if self.outer else _picks(self.rule)
@@ -67,11 +73,11 @@ class View:
         """The record at a position, or `own` in its place, inside the outer records' own values."""
         if own is None:
             row = self.rows.get(self.rule.records.around(at)[0])
-            own = _without_tables(row.record) if row else {}
+            own = without_tables(row.record) if row else {}
         if not self.outer:
             return own
         row = self.outer.rows.get(self.outer.rule.records.around(at)[0])
-        around = _without_tables(row.record) if row else {}
+        around = without_tables(row.record) if row else {}
         store([around], self.rule.task.name, {0: [own]})
         return self.outer.record(at, around)
 
@@ -80,8 +86,3 @@ def _picks(rule: TableRule) -> int:
     own = (one.rule for one in rule.columns.texts.values())
     texts = union(union(one.picks(rule.task.outer if one.task.carry else rule.records)) for one in own)
     return texts | union(_picks(inner.rule) for inner in rule.columns.tables.values())
-
-
-def _without_tables(record: Record) -> dict[str, Any]:
-    kept = {name: value for name, value in record.items() if not is_table(value)}
-    return {name: _without_tables(value) if isinstance(value, dict) else value for name, value in kept.items()}
