@@ -12,7 +12,9 @@ from debye.model.records import rows_at, texts
 from debye.model.wording import counted, quoted, some
 
 # The learner is sure when the chance that something it has not asked about is wrong on its pages falls below this.
-_TOLERATED_RISK = 0.3
+_TOLERATED_RISK = 0.25
+# Every cell has a little risk with no sign at all, which is no reason to ask, however many columns there are.
+_BACKGROUND_RISK = 0.04
 # From this share of the records on, a mistake matters in full.
 _TELLING_SHARE = 0.05
 _MOST_QUESTIONS = 8
@@ -47,7 +49,8 @@ def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str])
     """The likeliest mistakes first, one for each column, until those left are unlikely even taken together."""
     worst: list[tuple[float, Doubt]] = []
     for claim in claims:
-        own = sorted(risks(claim, weights), key=lambda pair: -weight_of(pair[0], pair[1].share))
+        own = [pair for pair in risks(claim, weights) if pair[0] > _BACKGROUND_RISK]
+        own.sort(key=lambda pair: -weight_of(pair[0], pair[1].share))
         for kind in dict.fromkeys(suspect.kind for _, suspect in own):
             doubts = (
                 (weight_of(risk, one.share), _doubt(claim, one, weights)) for risk, one in own if one.kind == kind
