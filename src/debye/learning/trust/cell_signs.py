@@ -156,7 +156,7 @@ class CellSigns:
                 signs.update(closeness(gap, deed))
         for gap, cells in self._copies:
             if (theirs := cells.get(index, ours)) != ours and self._misfit(theirs) < _UNLIKENESS["rather"]:
-                signs.update(closeness(gap, "reads a copy, which differs here"))
+                signs.update(closeness(gap, "reads a copy, which differs here", "near"))
         if self._swapped(index):
             signs.update(["tie: the two differ here", *["tie: and no name tells which is meant"] * self._is_toss_up])
         return signs

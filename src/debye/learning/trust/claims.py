@@ -87,9 +87,9 @@ def rivals_of(chosen: Candidate[Rule], model: Candidate[Rule], reach: str) -> li
     return sorted((pair for pair in gaps if pair[0] < _CLOSENESS[reach]), key=lambda pair: pair[0])
 
 
-def closeness(gap: float, deed: str) -> Iterator[str]:
+def closeness(gap: float, deed: str, reach: str = "remote") -> Iterator[str]:
     """The signs for a rival that does something else. One that is close is near too."""
-    return (f"rival: a {word} one {deed}" for word, most in _CLOSENESS.items() if gap < most)
+    return (f"rival: a {word} one {deed}" for word, most in _CLOSENESS.items() if gap < most <= _CLOSENESS[reach])
 
 
 def scores_by_family(candidate: Candidate[Rule], title: str) -> dict[str, float]:
