@@ -37,6 +37,18 @@ def test_known_words_count_although_the_signs_between_them_changed():
     assert debye.repair(wrapper, page(book_list(BOOKS)), known).extract(page(book_list(BOOKS))) == BOOKS
 
 
+def test_a_rule_that_passes_the_check_is_not_dropped_for_its_values_look():
+    def story(title, topics):
+        return page(f"<h1>{title}</h1><ul class=topics><li>{'<li>'.join(topics)}</ul>"), {
+            "title": title,
+            "topics": topics,
+        }
+
+    new, record = story("Rovers win", ["Football, and other games (abroad)", "12 points"])
+    repaired = debye.repair(debye.learn(*story("Tide turns", ["SEA", "SKY"])), new)
+    assert (repaired.extract(new), states(repaired)["topics"]) == ([record], ("kept", "low"))
+
+
 def test_new_cuts_are_learned(books):
     line = "<p class=entry><span>{title} / {author}</span> <i>USD {price} each</i>"
     assert debye.repair(books, tiles(BOOKS, line), BOOKS).extract(tiles(OTHERS, line)) == OTHERS

@@ -9,7 +9,7 @@ from debye.checking.findings import Finding
 from debye.learning.examples.respelling import Speller
 from debye.learning.learn import Records
 from debye.model.errors import ExampleError, PageError, WrapperError
-from debye.model.records import paths_and_texts
+from debye.model.records import Record, paths_and_texts
 from debye.pages.locations import Pages
 from debye.pages.page import Page
 from debye.repairing.account import Side, account
@@ -17,6 +17,7 @@ from debye.repairing.known import Finder, read_known
 from debye.repairing.relearning import Relearned, choose_pages, finished, relearn
 from debye.repairing.swaps import unswapped
 from debye.repairing.verdicts import Verdict
+from debye.wrapper.extractor import Extractor
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import columns_by_name, with_columns
 from debye.wrapper.wrapper import Wrapper, contents_of
@@ -61,11 +62,24 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
             "Give pages with records, or learn anew from an example."
         )
     unseen = {name for name in rules.keys() - result.fit.verdicts.keys() if _may_be_absent(old, name, findings)}
-    table = with_columns(result.contents.records, {name: rules[name] for name in unseen})
+    # The check has no fault to find with these, so that no new rule fits them is no reason to drop them.
+    sound = rules.keys() - result.fit.verdicts.keys() - unseen if old.profile and not findings else set()
+    sound &= {name for record in _records(old, sample) for name, _ in paths_and_texts(record)} if sound else set()
+    table = with_columns(result.contents.records, {name: rules[name] for name in unseen | sound})
     result.contents = replace(result.contents, records=table)
+    if sound:
+        result.contents = replace(
+            result.contents, json_paths=tuple(sorted({*old.json_paths, *result.contents.json_paths}))
+        )
+        result.records = _records(result.contents, sample)
+        result.fit.verdicts.update(dict.fromkeys(sound, Verdict("low", "its rule still passes the check")))
     sides = Side(rules, records), Side(columns_by_name(table), result.records)
     verdicts = result.fit.verdicts | dict(_shortfalls(result, sample))
     return Wrapper(_restored(finished(result), contents_of(wrapper)), repairs=list(account(*sides, verdicts, unseen)))
+
+
+def _records(contents: Contents, pages: Sequence[Page]) -> list[Record]:
+    return [record for outcome in map(Extractor(contents).texts, pages) for record in outcome.records]
 
 
 def _restored(new: Contents, old: Contents) -> Contents:
