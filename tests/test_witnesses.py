@@ -89,9 +89,11 @@ def test_words_before_a_single_value_are_not_taken_for_its_label():
         ("1,299.50", "1299.5", True),
         ("1.299,00", "1299", True),
         ("100.00", "100", True),
+        ("2010年5月23日", "2010年05月23日", True),
+        ("第71回優駿牝馬(G1)", "優駿牝馬", True),
     ],
 )
-def test_numbers_are_compared_as_numbers(seen, stated, agree):
+def test_numbers_and_words_are_compared_whole(seen, stated, agree):
     def offer(seen, stated):
         return debye.Page(f'<meta property="price" content="{stated}"><h1>Urn</h1><p class=price>{seen}</p>')
 

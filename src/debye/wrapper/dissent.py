@@ -4,7 +4,9 @@ import re
 from html import unescape
 from typing import Any
 
-_TOKEN = re.compile(r"(\d++(?:[.,']\d{3}(?!\d))*+)(?:[.,](\d++))?|[^\W\d_]++")
+from debye.pages.shapes import UNSPACED
+
+_TOKEN = re.compile(rf"(\d++(?:[.,']\d{{3}}(?!\d))*+)(?:[.,](\d++))?|[{UNSPACED}]|[^\W\d_{UNSPACED}]++")
 
 
 def dissent(ours: dict[int, Any], theirs: dict[int, Any]) -> list[str] | None:
@@ -15,7 +17,8 @@ def dissent(ours: dict[int, Any], theirs: dict[int, Any]) -> list[str] | None:
 
 
 def _texts(cell: Any) -> list[str]:
-    return [value if type(value) is str else value["text"] for value in (cell if type(cell) is list else [cell])]
+    values = cell if type(cell) is list else [cell]
+    return list(dict.fromkeys(value if type(value) is str else value["text"] for value in values))
 
 
 def _agree(ours: list[str], theirs: list[str]) -> bool:
@@ -31,4 +34,4 @@ def _plain(values: list[str]) -> str:
 
 
 def _number(whole: str, fraction: str) -> str:
-    return f"{''.join(filter(str.isdigit, whole))}.{fraction}".rstrip("0").removesuffix(".")
+    return f"{''.join(filter(str.isdigit, whole)).lstrip('0') or 0}.{fraction}".rstrip("0").removesuffix(".")
