@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -14,7 +16,7 @@ from debye.learning.choosing import learn_tree_rules
 from debye.learning.learn import learn
 from debye.learning.ranking.evidence import Weights, shipped_weights
 from debye.wrapper.conditions import Condition, judge, label
-from tests.kinds import draw
+from tests.kinds import Site, draw
 from tests.sites import BOOKS, book_list, each, page
 
 ROOT = Path(__file__).parent.parent
@@ -132,3 +134,26 @@ def test_fitting_moves_a_weight_toward_what_is_right_on_unseen_pages(tmp_path):
     )
     name = "rule: not struck out"
     assert fitted[name]["all"] < priors[name]["all"]
+
+
+def test_fitting_the_doubts_lowers_the_risk_of_a_sign_that_was_never_wrong(tmp_path):
+    """In these sources hidden records are wanted, which the priors do not expect."""
+    for seed in range(6):
+        (folder := tmp_path / "corpus" / str(seed)).mkdir(parents=True)
+        site, truth = Site(Random(seed)), ""
+        for number in range(2):
+            offers = site.offers(9, 9)
+            items = (site.offer(one).replace(">", " hidden>", n > 6) for n, one in enumerate(offers))
+            (folder / f"{number}.html").write_text(site.page(site.listing(items), offers).text)
+            truth += json.dumps({"page": f"{number}.html", "records": offers}) + "\n"
+        (folder / "truth.jsonl").write_text(truth)
+        (folder / "source.json").write_text("{}")
+    for fold in range(5):
+        shutil.copy(ROOT / "src/debye/learning/ranking/weights.json", tmp_path / f"{fold}.json")
+    command = [sys.executable, ROOT / "benchmarks/fit_trust.py", tmp_path / "corpus", "--held-out", tmp_path, "-o", tmp_path / "w.json", "--rounds", "1", "--jobs", "1"]  # fmt: skip
+    subprocess.run(command, check=True, capture_output=True)
+    fitted, priors = (
+        json.loads(path.read_bytes())["suspects"]["record: starts: hidden"]["all"]
+        for path in (tmp_path / "w.json", ROOT / "benchmarks/fitting/trust_priors.json")
+    )
+    assert fitted < priors - 0.2
