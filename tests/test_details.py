@@ -53,6 +53,11 @@ def test_layout(layout, seen, shown):
     assert debye.learn(pages[:seen], BOOKS[:shown]).extract(pages) == BOOKS
 
 
+def test_one_value_with_a_label_that_recurs_is_the_only_one_of_its_page():
+    pages = [page(f"<dl><dt>Author<dd>{book['author']}<dt>Price<dd>{book['price']}</dl>") for book in BOOKS]
+    assert debye.learn(pages[:3], {"name": "Ada Quill"}).extract(pages) == [{"name": book["author"]} for book in BOOKS]
+
+
 def test_missing_row_gives_no_value():
     seen = page("<h1>Kettle</h1><dl><dt>Colour<dd>Red<dt>Power<dd>2200 W<dt>Cable<dd>75 cm</dl>")
     unseen = page("<h1>Urn</h1><dl><dt>Colour<dd>Grey<dt>Cable<dd>60 cm</dl>")

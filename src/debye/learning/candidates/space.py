@@ -82,10 +82,14 @@ class Space:
         """The elements that seem to hold, for other records, what the spot does for an example."""
         if (key := (placed, spot)) not in self._kin:
             loose, close = self.kinship.of(spot.anchor, values := [own for _, own in placed.example.leaves()])
-            if len(values) == 1:
+            labelled = self.kinship.labelled(spot, value, values)
+            # A lone value's label counts if page after page has it once. Any other may open a list, or be a term.
+            pages = self.site.pages.holding(close & labelled).bit_count()
+            is_field = labelled != -1 and 1 < pages == (close & labelled).bit_count()
+            if len(values) == 1 and not is_field:
                 loose, close = loose | (peers := self.kinship.peers(spot.anchor)), close | peers
             else:
-                close &= self.kinship.labelled(spot, value, values)
+                close &= labelled
             self._kin[key] = Kin(loose, close)
         return self._kin[key]
 
