@@ -48,14 +48,12 @@ def suspects(steps: Sequence[Step]) -> Iterator[Observation]:
 
 def claims(steps: Sequence[Step], risks: np.ndarray) -> Iterator[Observation]:
     """`risks` has the chance of each of their suspects, in order."""
-    pending, of_records = iter(risks), dict[str, float]()
+    pending = iter(risks)
     for step, weight in zip(steps, step_weights(steps), strict=True):
-        for claim in step.claims:
-            own = [(float(next(pending)), suspect.share) for suspect in claim.suspects]
-            if claim.is_of_records:
-                evidence, of_records = risk_evidence(own, "records"), risk_evidence(own, "its records")
-            else:
-                evidence = risk_evidence(own, "column") | of_records
+        at_risk = (
+            (one.is_of_records, [(float(next(pending)), own.share) for own in one.suspects]) for one in step.claims
+        )
+        for claim, evidence in zip(step.claims, risk_evidence(at_risk), strict=True):
             share = weight / (len(step.claims) / 4) ** 0.5
             yield Observation(step.source, claim.settings, {**claim.evidence, **evidence}, claim.held, share)
 

@@ -1,6 +1,5 @@
 """`learn`, which hands the examples to the default learner or to a published one, and `answer`."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from functools import partial
 
@@ -9,14 +8,13 @@ from debye.learning import learn as by_example
 from debye.learning.choosing import learn_tree_rules
 from debye.learning.examples.answers import Reply, read_answer
 from debye.learning.learn import Learner, Records
-from debye.model.doubts import Doubt, open_doubts
+from debye.model.doubts import Doubt, log_doubts
 from debye.model.errors import ExampleError, PageError
 from debye.pages.locations import Pages
 from debye.wrapper.text_rules import METHODS, TextRules, named_fields
 from debye.wrapper.wrapper import Wrapper, contents_of, load, making_of
 
 _DEFAULT = "tree"
-_LOG = logging.getLogger("debye.doubts")
 
 
 def learn(
@@ -79,8 +77,7 @@ def answer(wrapper: Wrapper, doubt: Doubt, reply: Reply, *, pages: Pages | None 
 
 
 def _announced(wrapper: Wrapper) -> Wrapper:
-    if wrapper.doubts:
-        _LOG.warning("%s", open_doubts(wrapper.doubts))
+    log_doubts(contents_of(wrapper).doubts)
     return wrapper
 
 

@@ -14,12 +14,10 @@ from debye.learning.examples.sampling import sample
 from debye.learning.review.revision import revision
 from debye.model.column_types import check_types
 from debye.model.errors import ExampleError
-from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.locations import Pages
-from debye.pages.page import Page
 from debye.pages.reading import read_pages
-from debye.wrapper.extractor import Extractor
+from debye.wrapper.extractor import records_by_page
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import walk_columns
 from debye.wrapper.profiling import with_profile
@@ -62,7 +60,7 @@ def learn(
     documents = [speller.document for speller in spellers]
     sampled, taught = [document.page for document in documents], [*lessons.examples, *lessons.rejected]
     if earlier:
-        before = _records_by_page(earlier, sampled)
+        before = records_by_page(earlier, sampled)
         lessons = on_top_of(earlier, lessons, [record for records in before for record in records])
         if not lessons.examples:
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
@@ -80,7 +78,7 @@ def learn(
         contents = structs.replace(contents, confidence=earlier.confidence, doubts=earlier.doubts)
     making = Making(wrapper.explanation, tuple(sampled))
     if earlier:
-        pairs = list(zip(before, _records_by_page(contents, sampled), strict=True))
+        pairs = list(zip(before, records_by_page(contents, sampled), strict=True))
         making = making._replace(revision=tuple(revision(earlier.records, contents.records, pairs, taught)))
     return Wrapper(contents, making=making).with_types(kept | dict(types or {}), locale=locale, base_url=base_url)
 
@@ -89,10 +87,6 @@ def _is_as_before(new: Contents, old: Contents) -> bool:
     """With nothing new taught or seen, the questions that were open are still the ones to ask."""
     parts = ("records", "profile", "examples", "rejected", "count", "settled")
     return all(getattr(new, part) == getattr(old, part) for part in parts)
-
-
-def _records_by_page(contents: Contents, pages: Sequence[Page]) -> list[list[Record]]:
-    return [outcome.records for outcome in map(Extractor(contents).texts, pages)]
 
 
 def _as_spelled(lessons: Lessons, spellers: Sequence[Speller]) -> tuple[Lessons, list[str]]:

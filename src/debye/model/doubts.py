@@ -1,6 +1,7 @@
 """How sure the learner is, and what it would ask."""
 
 import json
+import logging
 from collections.abc import Container
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -75,3 +76,8 @@ def _is_telling(text: str) -> bool:
 def open_doubts(doubts: tuple[Doubt, ...]) -> str:
     """What a job says of them, once."""
     return f"The wrapper has {counted(len(doubts), 'open question')}, so some records may be wrong. {doubts[0]}"
+
+
+def log_doubts(doubts: tuple[Doubt, ...]) -> None:
+    if doubts:
+        logging.getLogger("debye.doubts").warning("%s", open_doubts(doubts))

@@ -17,7 +17,7 @@ from debye.repairing.known import Finder, read_known
 from debye.repairing.relearning import Relearned, choose_pages, finished, relearn
 from debye.repairing.swaps import unswapped
 from debye.repairing.verdicts import Verdict
-from debye.wrapper.extractor import Extractor
+from debye.wrapper.extractor import records_by_page
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import columns_by_name, with_columns
 from debye.wrapper.wrapper import Wrapper, contents_of
@@ -79,7 +79,7 @@ def repair(wrapper: Wrapper, pages: Pages, known: Records = ()) -> Wrapper:
 
 
 def _records(contents: Contents, pages: Sequence[Page]) -> list[Record]:
-    return [record for outcome in map(Extractor(contents).texts, pages) for record in outcome.records]
+    return [record for own in records_by_page(contents, pages) for record in own]
 
 
 def _restored(new: Contents, old: Contents) -> Contents:

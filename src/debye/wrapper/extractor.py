@@ -1,6 +1,6 @@
 """One page from start to finish: parse it, extract its records, and convert their values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from msgspec import Struct
@@ -89,6 +89,11 @@ class Extractor:
             for record in outcome.records:
                 record.update(added)
         return outcome
+
+
+def records_by_page(contents: Contents, pages: Iterable[Page]) -> list[list[Record]]:
+    """As the pages spell them."""
+    return [outcome.records for outcome in map(Extractor(contents).texts, pages)]
 
 
 def _placed_in(value: object) -> Iterator[Placed]:

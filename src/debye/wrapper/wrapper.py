@@ -1,6 +1,5 @@
 """The wrapper that users hold."""
 
-import logging
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 
 from debye.formats.files import FilePath, atomic_file, read_bytes
 from debye.model.column_types import RAW
-from debye.model.doubts import Confidence, Doubt, open_doubts
+from debye.model.doubts import Confidence, Doubt, log_doubts
 from debye.model.errors import ConversionWarning, PageError, WrapperError
 from debye.model.records import Record
 from debye.model.repairs import Repair
@@ -151,7 +150,7 @@ class Wrapper:
             self._extractors[key] = Extractor(contents, "characters" if places else None, page_columns)
         if self._must_warn:
             self._must_warn = False
-            logging.getLogger("debye.doubts").warning("%s", open_doubts(self._contents.doubts))
+            log_doubts(self._contents.doubts)
         reported: set[str] = set()
         for outcome in map(self._extractors[key], read_pages(pages)):
             for failure in outcome.unconverted:

@@ -1,7 +1,7 @@
 """From signs to chances, by two logistic models: that a suspect is wrong, and that a claim is right on new pages."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from math import exp, log, log2
@@ -74,8 +74,19 @@ def risks(claim: Claim, weights: Weights) -> list[tuple[float, Suspect]]:
     return [(chance(scale(suspect.evidence)), suspect) for suspect in claim.suspects]
 
 
-def risk_evidence(suspects: Sequence[tuple[float, float]], title: str) -> dict[str, float]:
-    """Each suspect is its chance of being wrong and its share of the records."""
+def risk_evidence(claims: Iterable[tuple[bool, Sequence[tuple[float, float]]]]) -> Iterator[Evidence]:
+    """For each claim, given whether it is of records, and each suspect's chance of being wrong and share of them.
+
+    A column is also at risk from its table's records, whose claim comes before it.
+    """
+    of_records: dict[str, float] = {}
+    for is_of_records, suspects in claims:
+        if is_of_records:
+            of_records = _summary(suspects, "its records")
+        yield _summary(suspects, "records") if is_of_records else _summary(suspects, "column") | of_records
+
+
+def _summary(suspects: Sequence[tuple[float, float]], title: str) -> dict[str, float]:
     worst, share = max((own for own, _ in suspects), default=0.0), sum(own * part for own, part in suspects)
     worst, share = (min(1 - _LEAST_CHANCE, max(_LEAST_CHANCE / 4, own)) for own in (worst, share))
     return {
@@ -101,13 +112,9 @@ def sample_evidence(claim: Claim) -> Evidence:
 
 
 def confidence_in(claims: Sequence[Claim], trust: Trust) -> Confidence:
-    chances, of_records = dict[str, float](), dict[str, float]()
-    for claim in claims:
-        own = [(risk, suspect.share) for risk, suspect in risks(claim, trust.suspects)]
-        if claim.name is None:
-            evidence, of_records = risk_evidence(own, "records"), risk_evidence(own, "its records")
-        else:
-            evidence = risk_evidence(own, "column") | of_records
+    chances: dict[str, float] = {}
+    at_risk = ((one.name is None, [(risk, own.share) for risk, own in risks(one, trust.suspects)]) for one in claims)
+    for claim, evidence in zip(claims, risk_evidence(at_risk), strict=True):
         right = chance(trust.claims.scale(*claim.settings)({**claim.evidence, **sample_evidence(claim), **evidence}))
         right = round(min(1 - _LEAST_CHANCE, max(_LEAST_CHANCE, right)), 2)
         chances[claim.column] = min(right, chances.get(claim.column, right))

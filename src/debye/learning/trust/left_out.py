@@ -38,7 +38,6 @@ class LeftOut:
         self._columns = [self._column(*pair) for pair in texts[:: 1 + len(texts) // _MOST_COLUMNS]]
         self._free = view.rule.task.outer.inside & ~view.taken & ~view.rule.task.barred
         self._rows = view.extracted
-        self._known = {tuple(values) for values in view.row_values}
 
     def _column(self, name: Name, rule: ColumnRule) -> _Column:
         loose, close = self._view.judge.kin(name)
@@ -51,7 +50,7 @@ class LeftOut:
             first = lowest(union(own)) if any(own) else area[0]
             areas.setdefault(first, (area, set(), rule))[1].update(signs)
         yield from filter(None, (self._instance(*found) for found in areas.values()))
-        yield from self._empty_outers()
+        yield from self._empty_pages()
 
     def _areas(self) -> Iterator[tuple[Range, list[str], TableRule]]:
         ours = self._rule
@@ -114,7 +113,7 @@ class LeftOut:
             "has like values": unlikeness < _LIKE,
             "has unlike values": unlikeness > _UNLIKE,
             "repeats a record": any(
-                all(guessed[one.name][0].values[0] in row for one in columns) for row in self._known
+                all(guessed[one.name][0].values[0] in row for one in columns) for row in view.row_values
             ),
             "has what a column reads": mask & view.taken,
             "hidden": site.hidden >> first & 1,
@@ -146,7 +145,7 @@ class LeftOut:
                 return Cell(at, found, values)
         return None
 
-    def _empty_outers(self) -> Iterator[Instance]:
+    def _empty_pages(self) -> Iterator[Instance]:
         """A page with no records, of which nothing can be guessed."""
         for start, end in self._site.pages.ranges if not self._view.outer else ():
             if not self._rows.inside & range_mask(start, end):

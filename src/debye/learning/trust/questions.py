@@ -51,11 +51,11 @@ def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str])
     for claim in claims:
         own = [pair for pair in risks(claim, weights) if pair[0] > _BACKGROUND_RISK]
         own.sort(key=lambda pair: -weight_of(pair[0], pair[1].share))
-        for kind in dict.fromkeys(suspect.kind for _, suspect in own):
-            doubts = (
-                (weight_of(risk, one.share), _doubt(claim, one, weights)) for risk, one in own if one.kind == kind
-            )
-            worst += [pair for pair in [next((p for p in doubts if p[1].key not in settled), None)] if pair]
+        kinds = set[str]()
+        for risk, suspect in own:
+            if suspect.kind not in kinds and (doubt := _doubt(claim, suspect, weights)).key not in settled:
+                kinds.add(suspect.kind)
+                worst.append((weight_of(risk, suspect.share), doubt))
     worst.sort(key=lambda pair: -pair[0])
     left = (1 - prod(1 - risk for risk, _ in worst[count:]) for count in range(_MOST_QUESTIONS))
     asked = [doubt for risk, (_, doubt) in zip(left, worst, strict=False) if risk >= _TOLERATED_RISK]
