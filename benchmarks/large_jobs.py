@@ -2,7 +2,6 @@
 
 import argparse
 import gzip
-import json
 import os
 import random
 import subprocess
@@ -64,13 +63,11 @@ def make_inputs(folder: Path, count: int) -> None:
             warc.write(gzip.compress(header.encode() + page + b"\r\n\r\n", 1))
     with gzip.open(folder / "pages.tar.gz", "wb", 1) as file, tarfile.open(fileobj=file, mode="w|") as tar:
         tar.add(folder / "pages", "pages")
-    debye.learn(debye.Page(page), records[0]).save(path := folder / "wrapper.json")
-    # The check's cost is measured apart, by check_cost.py.
-    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"profile": None}))
+    debye.learn(debye.Page(page), records[0]).save(folder / "wrapper.json")
 
 
-def measure(folder: Path, count: int, pages: str, output: str, jobs: int) -> tuple[float, float]:
-    """Pages a second by the wall clock with start-up, and the peak of the largest process in MB."""
+def measure(folder: Path, count: int, pages: str, output: str, jobs: int) -> tuple[float, float, float]:
+    """Pages a second with start-up, by the wall clock and of processor time, and the largest process's peak in MB."""
     arguments = ["extract", "wrapper.json", pages, "-o", output, "--jobs", str(jobs)]
     started = time.monotonic()
     with subprocess.Popen([sys.executable, "-m", "debye", *arguments], cwd=folder, stderr=subprocess.PIPE) as process:
@@ -79,7 +76,7 @@ def measure(folder: Path, count: int, pages: str, output: str, jobs: int) -> tup
     seconds = time.monotonic() - started
     if summary != f"{count * RECORDS_A_PAGE:,} records from {count:,} pages.\n":
         raise SystemExit(f"{' '.join(arguments)} went wrong, so its timing means nothing: {summary}")
-    return count / seconds, usage.ru_maxrss / 1024
+    return count / seconds, count / (usage.ru_utime + usage.ru_stime), usage.ru_maxrss / 1024
 
 
 def gain_of_two_cores(folder: Path, count: int) -> str:
@@ -103,8 +100,9 @@ def main() -> None:
             maker.start()
             maker.join()
             for pages, ending, jobs in RUNS:
-                rate, peak = measure(Path(name), count, pages, f"out.{ending}", jobs)
-                print(f"{count:7} {pages:14} {ending:8} {jobs} jobs {rate:6.0f} pages/s {peak:4.0f} MB", flush=True)
+                rate, by_processor, peak = measure(Path(name), count, pages, f"out.{ending}", jobs)
+                figures = f"{rate:6.0f} pages/s, {by_processor:6.0f} a second of processor time, {peak:4.0f} MB"
+                print(f"{count:7} {pages:14} {ending:8} {jobs} jobs {figures}", flush=True)
             print(f"{count:7} {gain_of_two_cores(Path(name), count)}", flush=True)
 
 

@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
 
@@ -26,14 +27,15 @@ def seconds(work: Callable[[Path], object], pages: Sequence[Path]) -> float:
     return time.process_time() - started
 
 
-def measure(name: str, extract: Extract, source: Source) -> float:
-    """The two are timed in turns, so that a busy machine slows both alike."""
+def measure(extractors: dict[str, Extract], source: Source) -> float:
+    """They are timed in turns, so that a busy machine slows all alike. It gives the ratio of the first."""
     pages = [page.path for page in source.test]
-    rounds = [(seconds(extract, pages), seconds(parse_only, pages)) for _ in range(ROUNDS)]
-    ours, floor = map(min, zip(*rounds, strict=True))
-    score = record_f1([(expected, got) for _, expected, got in run(extract, source.test, source)])
-    print(f"{source.name:40} {name:12} {ours / floor:6.1f}x {len(pages) / ours:6.0f} pages/s, record F1 {score:.2f}")
-    return ours / floor
+    rounds = [[seconds(work, pages) for work in (*extractors.values(), parse_only)] for _ in range(ROUNDS)]
+    *times, floor = map(min, zip(*rounds, strict=True))
+    for (name, extract), own in zip(extractors.items(), times, strict=True):
+        score = record_f1([(expected, got) for _, expected, got in run(extract, source.test, source)])
+        print(f"{source.name:40} {name:12} {own / floor:6.1f}x {len(pages) / own:6.0f} pages/s, record F1 {score:.2f}")
+    return times[0] / floor
 
 
 def main() -> None:
@@ -44,10 +46,12 @@ def main() -> None:
     ratios = []
     for source in map(read_source, find_sources(parser.parse_args().roots)):
         if source.pages[0].path.suffix == ".html":
-            ratios.append(measure("debye", teach(LEARNERS["debye"], source), source))
+            extractors = {"debye": teach(LEARNERS["debye"], source)}
             if source.name in SELECTORS:
-                measure("parsel", SELECTORS[source.name], source)
-                measure("autoscraper", teach(LEARNERS["autoscraper"], source), source)
+                extractors |= SELECTORS[source.name]
+                if find_spec("autoscraper"):
+                    extractors["autoscraper"] = teach(LEARNERS["autoscraper"], source)
+            ratios.append(measure(extractors, source))
     if not ratios:
         parser.error("no sources of HTML pages under the given folders")
     print(f"debye: median {median(ratios):.1f}x the bare parse, worst {max(ratios):.1f}x, {len(ratios)} sources")

@@ -82,7 +82,8 @@ def test_worker_killed_midway(dask, shop, books):
     # A worker that opens a pipe waits there, in the middle of its part.
     for name in ("a.warc", "b.warc"):
         os.mkfifo(shop / name)
-    books.save("w.json")
+    # Numbered titles would otherwise count as a change of the site.
+    books.with_profile(["pages", "many"]).save("w.json")
     command = [*DEBYE, "extract", "w.json", "a.warc", "b.warc", "many", "--cluster", address, "-o", "out.json"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         try:

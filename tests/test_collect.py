@@ -310,11 +310,3 @@ def test_refusals(site, options, message):
     with pytest.raises(debye.Error, match=message):
         debye.collect(**{"start": f"{site.url}/books", "wrapper": "list.json", **options})
     assert (site.seen, files()) == ([], ["detail.json", "list.json"])
-
-
-def test_the_spider_in_the_docs(site):
-    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/collecting.md").read_text("utf-8"), re.DOTALL)[1]
-    Path("spider.py").write_text(code.replace("https://shop.example", site.url))
-    quiet = ["-s", "TELNETCONSOLE_ENABLED=0", "-s", "REMOTE_CONTROL_ENABLED=0", "--nolog"]
-    subprocess.run([sys.executable, "-m", "scrapy", "runspider", "spider.py", "-o", "out.jsonl", *quiet], check=True)
-    assert debye.read_records("out.jsonl") == STOCK

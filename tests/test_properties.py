@@ -15,7 +15,20 @@ from debye.learning.candidates.cuts import Cutter
 from debye.learning.ranking.evidence import shipped_weights
 from debye.pages.document import Document
 from debye.pages.html import parse_html
-from debye.wrapper.cuts import After, Before, Match, Pieces, Words, cut_values, first_values, pad, word_spans
+from debye.wrapper.cuts import (
+    After,
+    Before,
+    Lines,
+    Match,
+    Only,
+    Pieces,
+    Words,
+    all_values,
+    cut_values,
+    first_values,
+    pad,
+    word_spans,
+)
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None)
 TEXTS = st.text("ab1,:( )", max_size=20).map(lambda text: " ".join(text.split()))
@@ -27,6 +40,8 @@ CUTS = st.one_of(
     st.builds(Words, COUNTS, COUNTS),
     st.builds(Match, st.sampled_from(["number", "a9"]), COUNTS),
     st.builds(Pieces, st.tuples(MARKS)),
+    st.builds(Lines, COUNTS, COUNTS),
+    st.just(Only(("word", "number"))),
 )
 POSITIONS = st.sets(st.integers(0, 99))
 
@@ -34,6 +49,7 @@ POSITIONS = st.sets(st.integers(0, 99))
 @seeded
 @given(st.lists(CUTS, max_size=3), st.lists(TEXTS, max_size=3))
 def test_cutting_a_column_at_once_equals_cutting_each_text(cuts, texts):
+    assert all_values(cuts, texts) == [cut_values(cuts, text) for text in texts]
     assert first_values(cuts, texts) == [[*cut_values(cuts, text), ""][0] for text in texts]
 
 
@@ -101,3 +117,10 @@ def test_a_random_template_is_learned_from_its_fullest_record(seed):
     example, unseen = {name: word() for name in names}, records(8)
     seen = [*records(3), example, *records(4)]
     assert debye.learn(page(seen), example).extract(page(unseen)) == unseen
+
+
+@seeded
+@given(st.sets(st.integers(0, 60)) | st.sets(st.integers(0, 5000)))
+def test_sparse_and_dense_sets_become_their_bits_and_come_back(positions):
+    assert to_mask(positions) == sum(1 << position for position in positions)
+    assert members(to_mask(positions)) == sorted(positions)

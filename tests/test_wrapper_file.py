@@ -66,7 +66,7 @@ def test_version_2_still_opens_whole(tmp_path):
 
 def test_a_wrapper_is_saved_in_the_oldest_version_that_holds_it(saved):
     assert json.loads(saved.read_bytes())["version"] == 3
-    debye.discover(page(book_list())).save(saved)
+    debye.load(STORED / "wrapper-1.json").save(saved)
     assert json.loads(saved.read_bytes())["version"] == 1
 
 

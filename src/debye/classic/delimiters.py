@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from debye.classic.labelling import Labelled, shared_start
+from debye.classic.labelling import Labelled
+from debye.model.prefixes import shared_start
 from debye.wrapper.text_rules import BRACKETED, FENCED, NESTED, Field, Method, TextRules, quoted_names, text_fields
 from debye.wrapper.textual.scanning import precedence, scan
 

@@ -5,11 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, product, takewhile
-from os.path import commonprefix
 from typing import NamedTuple
 
 from debye.classic.finding import TAG, Finder, Spot
 from debye.learning.examples.example import Example
+from debye.model.prefixes import shared_start
 from debye.pages.text import BLOCKS
 from debye.wrapper.text_rules import Field, Route
 from debye.wrapper.textual.source import Hit
@@ -33,10 +33,6 @@ class Unplaced(Exception):
 
     def __init__(self, index: int) -> None:
         self.index = index
-
-
-def shared_start(texts: list[str]) -> str:
-    return commonprefix(texts)  # noqa: RUF071 - these are no paths
 
 
 def labellings(fields: tuple[Field, ...], examples: Sequence[Example], pages: Sequence[Finder]) -> list[list[Labelled]]:

@@ -15,14 +15,17 @@ from debye.pages.document import Document
 from debye.pages.json_tree import ALL, ROOT
 from debye.pages.page import HTML_TYPES, Page, media_type
 from debye.pages.preparation import Preparation, Syntax
+from debye.pages.sharing import shared
 from debye.pages.syntax import syntax_of
 
 _ANY_ADDRESS = "/**"
 
 
 class Leads:
+    """Its `page` is parsed once, for a wrapper as well."""
+
     def __init__(self, page: Page, encoding: str) -> None:
-        self.page, self._encoding, self.url = page, encoding, page.url or ""
+        self.page, self._encoding, self.url = shared(page), encoding, page.url or ""
 
     @cached_property
     def syntax(self) -> Syntax:

@@ -13,8 +13,11 @@ Message = TypeVar("Message")
 
 
 class Login(Struct):
+    """`storage` is for rendered pages. By origin, it has the items of `localStorage` and `sessionStorage`, as JSON."""
+
     headers: dict[str, str] = {}
     cookies: dict[str, str] = {}
+    storage: dict[str, str] = {}
 
 
 class Settings(Struct):

@@ -5,6 +5,7 @@ logins hold for it too, and for every redirect.
 """
 
 import asyncio
+import json
 import re
 import time
 from contextlib import suppress
@@ -37,6 +38,10 @@ _SCROLL = f"""() => {{ {_ROOTS}
   for (const root of roots) for (const box of root.querySelectorAll('*')) box.scrollTop = box.scrollHeight; }}"""
 _SIZE = f"""() => {{ {_ROOTS}
   return roots.reduce((size, root) => size + (root.documentElement?.outerHTML ?? root.innerHTML).length, 0); }}"""
+# What a page has stored since, such as a renewed token, stands.
+_RESTORE = """(stored) => {
+  for (const [kind, items] of Object.entries(JSON.parse(stored[location.origin] ?? '{}')))
+    for (const [key, value] of items) if (window[kind].getItem(key) === null) window[kind].setItem(key, value); }"""
 MARKUP = f"""() => {{ {_ROOTS}
   // Markup that is written out no longer shows which form the parser gave a field in a table to.
   for (const [at, form] of [...document.querySelectorAll('form')].entries())
@@ -73,6 +78,8 @@ class Rendering:
 
     async def _render(self, page: Page) -> Reply:
         await page.route("**", self._route)
+        if storage := self._settings.login.storage:
+            await page.add_init_script(f"({_RESTORE})({json.dumps(storage)})")
         await asyncio.wait_for(page.goto(self._url, wait_until="commit", timeout=0), 10 * _MOST_SECONDS)
         await self._settle(page)
         gap = await self._load_more(page)

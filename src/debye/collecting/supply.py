@@ -11,7 +11,7 @@ from debye.collecting.messages import Ask, Reply
 from debye.collecting.refresh import refresh_target
 from debye.model.errors import PageError
 from debye.pages.page import Page
-from debye.pages.unpacking import page_from
+from debye.pages.sniffing import page_from
 from debye.pipeline.processes import ahead
 
 _AHEAD = 4

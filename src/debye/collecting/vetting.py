@@ -44,18 +44,19 @@ class Vetter:
 
     def __call__(self, page: Page) -> Outcome:
         """With no wrapper, the outcome has no records."""
+        leads = Leads(page, self._encoding)
         try:
-            outcome = self._extractor(page) if self._extractor else Outcome(page.name, [], page.url)
+            outcome = self._extractor(leads.page) if self._extractor else Outcome(page.name, [], page.url)
         except PageError:
             self._supply.forget(page)
             raise
         if not self._extractor:
-            self._check_unread(Leads(page, self._encoding))
+            self._check_unread(leads)
         elif self._fails_its_check(outcome, self._extractor):
             self._supply.forget(page)
             self.has_answer = True
         else:
-            self.check(Leads(page, self._encoding), bool(outcome.records))
+            self.check(leads, bool(outcome.records))
         return outcome
 
     def _fails_its_check(self, outcome: Outcome, extractor: Extractor) -> bool:

@@ -4,21 +4,33 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
+from itertools import compress, count
 
 _NOT_ZERO = re.compile(rb"[^\0]")
 _BITS = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+# Where more than one position in so many is a member, a step for each position in C beats one for each member here.
+_DENSE = 20
+_ONE = ord("1")
+_AS_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 def to_mask(positions: Collection[int]) -> int:
     if not positions:
         return 0
-    packed = bytearray(max(positions) // 8 + 1)
+    if (highest := max(positions)) < _DENSE * len(positions):
+        digits = bytearray(b"0") * (highest + 1)
+        for position in positions:
+            digits[position] = _ONE
+        return int(digits[::-1], 2)
+    packed = bytearray(highest // 8 + 1)
     for position in positions:
         packed[position >> 3] |= 1 << (position & 7)
     return int.from_bytes(packed, "little")
 
 
 def members(mask: int) -> list[int]:
+    if mask.bit_length() < _DENSE // 2 * mask.bit_count():
+        return list(compress(count(), f"{mask:b}"[::-1].encode().translate(_AS_FLAGS)))
     packed = mask.to_bytes((mask.bit_length() + 7) // 8, "little")
     return [8 * at + bit for at in map(re.Match.start, _NOT_ZERO.finditer(packed)) for bit in _BITS[packed[at]]]
 
@@ -38,13 +50,13 @@ def union(masks: Iterable[int]) -> int:
     return united
 
 
-def at_least(count: int, masks: Sequence[int]) -> int:
+def at_least(times: int, masks: Sequence[int]) -> int:
     """The positions that are in so many of the masks, or more."""
-    reached = [-1] + [0] * count
+    reached = [-1] + [0] * times
     for mask in masks:
-        for level in range(count, 0, -1):
+        for level in range(times, 0, -1):
             reached[level] |= reached[level - 1] & mask
-    return reached[count]
+    return reached[times]
 
 
 class Segments:

@@ -1,6 +1,7 @@
 """The sample pages as one sequence of numbered elements, with what is asked of them remembered."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 
@@ -33,11 +34,12 @@ class Groups:
     def __init__(
         self, positions: Sequence[int], fact: Callable[[int], Hashable], check_time: Callable[[], None]
     ) -> None:
-        self.positions: dict[Hashable, list[int]] = {}
+        grouped = defaultdict[Hashable, list[int]](list)
         for start in range(0, len(positions), _STEP):
             check_time()
             for at in positions[start : start + _STEP]:
-                self.positions.setdefault(fact(at), []).append(at)
+                grouped[fact(at)].append(at)
+        self.positions = dict(grouped)
         self.fact = fact
         self._masks: dict[Hashable, int] = {}
 
@@ -69,7 +71,9 @@ class Site:
         for at in reversed(range(len(self.elements))):
             if (parent := self.parents[at]) >= 0 and self.ends[at] > self.ends[parent]:
                 self.ends[parent] = self.ends[at]
+        self._all_above = [list(range(len(self.elements)))]
         self._selected: dict[str, int] = {}
+        self._sorts: dict[str, list[int]] = {}
         self._outermost: dict[str, Segments] = {}
         self._meeting: dict[tuple[str, Condition, str], int] = {}
         self._groups: dict[tuple[str, Hashable], Groups] = {}
@@ -88,6 +92,12 @@ class Site:
             line.append(at)
             at = self.parents[at]
         return line
+
+    def all_above(self, levels: int) -> list[int]:
+        """`above` for every element."""
+        while len(self._all_above) <= levels:
+            self._all_above.append(list(map([*self.parents, -1].__getitem__, self._all_above[-1])))
+        return self._all_above[levels]
 
     def above(self, at: int, levels: int) -> int:
         """The ancestor so many levels up, or -1."""
@@ -130,6 +140,15 @@ class Site:
         return ranks
 
     @cached_property
+    def ranks_from_end(self) -> list[int]:
+        """The last of its siblings has 1."""
+        ranks = [1] * len(self.elements)
+        for parent, children in self._children.items():
+            for rank, at in enumerate(reversed(children) if parent >= 0 else (), 1):
+                ranks[at] = rank
+        return ranks
+
+    @cached_property
     def type_ranks(self) -> list[int]:
         """Each element's index among its siblings of the same tag."""
         counts: dict[tuple[int, str], int] = {}
@@ -138,6 +157,10 @@ class Site:
             ranks.append(counts.get(key, 0) if key[0] >= 0 else 0)
             counts[key] = ranks[-1] + 1
         return ranks
+
+    @cached_property
+    def tagged_ranks(self) -> list[tuple[str, int]]:
+        return list(zip(self.tags, self.type_ranks, strict=True))
 
     @cached_property
     def names(self) -> list[str]:
@@ -232,8 +255,13 @@ class Site:
     def groups(self, sort: str, name: Hashable, fact: Callable[[int], Hashable]) -> Groups:
         """The elements of a sort by a fact, which is known by its name and looked up only once."""
         if (sort, name) not in self._groups:
-            self._groups[sort, name] = Groups(members(self.select(sort)), fact, self.check_time)
+            self._groups[sort, name] = Groups(self._listed(sort), fact, self.check_time)
         return self._groups[sort, name]
+
+    def _listed(self, sort: str) -> list[int]:
+        if sort not in self._sorts:
+            self._sorts[sort] = members(self.select(sort))
+        return self._sorts[sort]
 
     def fact(self, at: int, condition: Condition, read: str = "text") -> str:
         return observer(self.documents[self.page_of(at)], subject(condition, read))(self.elements[at])

@@ -121,11 +121,6 @@ def _check_whole(content: str | bytes, response: _Response) -> None:
         check_length(size, response.status, headers)
 
 
-def is_web_archive(content: bytes) -> bool:
-    is_property_list = content.startswith(b"bplist00") or b"<!DOCTYPE plist" in content[:200]
-    return is_property_list and b"WebMainResource" in content
-
-
 def page_in_web_archive(content: bytes, name: str) -> Page:
     """The other resources are its frames, styles and pictures."""
     try:

@@ -1,18 +1,34 @@
 """A parsed page, with its elements numbered in page order."""
 
 from bisect import bisect_right
-from functools import cached_property
-from itertools import count
+from copy import deepcopy
+from functools import cached_property, partial
+from itertools import count, repeat
 
 from debye.model.errors import PageError
-from debye.pages import grid, json_tree, nesting, plain_text, reshaping, unfolding
-from debye.pages.html import Element, Node, Tree, decode, parse_html
-from debye.pages.lines import wrap_lines
+from debye.pages import grid, json_tree, nesting, reshaping, unfolding
+from debye.pages.html import Element, Node, Tree, decode, merged, parse_html
 from debye.pages.page import Page, charset_of, is_html, xml_charset_of
-from debye.pages.preparation import AS_IT_IS, Preparation
+from debye.pages.preparation import AS_IT_IS, Preparation, changes_the_tree
+from debye.pages.sharing import SharedPage, json_in, parsed_once, xml_in
 from debye.pages.spans import Span
 from debye.pages.text import first_words
-from debye.pages.xml_tree import xml_spans, xml_tree
+from debye.pages.xml_tree import xml_spans
+
+_MOST_MERGED = 500
+# The source with the end tags that a page lacks, and where in it they stand.
+_Closed = tuple[str, list[tuple[int, int]]]
+
+
+def _html_tree(
+    page: Page, charset: str | None, places: bool, templates: bool
+) -> tuple[Tree, str | None, _Closed | None]:
+    """With the charset that it turned out to have."""
+    tree = parse_html(page.content, charset=charset, places=places, keeps_templates=templates)
+    if not nesting.is_too_deep(tree):
+        return tree, tree.encoding, None
+    closed = nesting.with_rows_closed(decode(page.content, tree.encoding), page.name, keeps_templates=templates)
+    return parse_html(closed[0], places=places, keeps_templates=templates), tree.encoding, closed
 
 
 class Document:
@@ -37,30 +53,35 @@ class Document:
         self._cells: dict[Element, grid.Cell] = {}
         self._names: dict[Element, dict[Element, grid.Names]] = {}
         self._shifted: dict[Element, bool] = {}
-        self._headings: dict[str, tuple[list[int], list[str]]] = {}
+        self._headings: dict[str, dict[Element, str]] = {}
+        self._numbered_headings: dict[str, tuple[list[int], list[str]]] = {}
 
     def _parsed(self, places: bool) -> Tree:
-        name, keeps_templates = self.page.name, self.preparation.shadow_roots
+        page, steps, charset = self.page, self.preparation, self.charset
         if self.is_text:
-            return parse_html(f"<!doctype html>{plain_text.to_markup(self.source)}", places=places)
-        if self.preparation.syntax == "json":
+            from debye.pages.plain_text import to_markup
+
+            return parse_html(f"<!doctype html>{to_markup(self.source)}", places=places)
+        if steps.syntax == "json":
             return self._json_tree(places)
-        if self.preparation.syntax == "xml":
-            tree = xml_tree(self.source, name)
+        if steps.syntax == "xml":
+            tree = xml_in(page, charset)
             if nesting.is_too_deep(tree):
-                raise PageError(f"{name} is nested more than {nesting.DEEPEST} deep, which is the limit.")
-            self.spans = xml_spans(tree, self.source) if places else {}
-            return tree
-        tree = parse_html(self.page.content, charset=self.charset, places=places, keeps_templates=keeps_templates)
-        self.charset = tree.encoding
-        if not nesting.is_too_deep(tree):
-            return tree
-        self.source, self.added = nesting.with_rows_closed(self.source, name, keeps_templates=keeps_templates)
-        return parse_html(self.source, places=places, keeps_templates=keeps_templates)
+                raise PageError(f"{page.name} is nested more than {nesting.DEEPEST} deep, which is the limit.")
+        else:
+            way = charset, places, steps.shadow_roots and unfolding.may_have_shadow_roots(page.content)
+            tree, self.charset, closed = parsed_once(page, way, partial(_html_tree, page, *way))
+            if closed:
+                self.source, self.added = closed
+        if isinstance(page, SharedPage) and changes_the_tree(steps):
+            tree = deepcopy(tree)
+        if steps.syntax == "xml" and places:
+            self.spans = xml_spans(tree, self.source)
+        return tree
 
     def _json_tree(self, places: bool) -> Tree:
         tree, builder = parse_html("<!doctype html>"), self.json_builder
-        body, found = tree.select("body")[0], list(json_tree.page_data(self.source, self.page.name))
+        body, found = tree.select("body")[0], json_in(self.page, self.charset)
         body.extend([builder.element(data, json_tree.ROOT) for data, _, _ in found])
         if builder.is_cut_short:
             raise PageError(f"{self.page.name} is nested more than {json_tree.MAX_DEPTH} deep, which is the limit.")
@@ -90,6 +111,8 @@ class Document:
         if steps.cents:
             reshaping.join_cents(tree.select(steps.cents), steps.cents_sign)
         if steps.lines:
+            from debye.pages.lines import wrap_lines
+
             wrap_lines(tree, steps.lines)
 
     @cached_property
@@ -110,6 +133,14 @@ class Document:
     def position(self) -> dict[Node, int]:
         return dict(zip(self.elements, count(), strict=False))
 
+    @property
+    def is_numbered(self) -> bool:
+        return "position" in self.__dict__
+
+    def in_page_order(self, lists: list[list[Element]]) -> list[Element]:
+        """The elements of all these lists, each of which is in that order."""
+        return merged(self.tree, lists)
+
     def end(self, element: Node) -> int:
         """The position just past the element and everything in it."""
         node: Node | None = element
@@ -129,6 +160,14 @@ class Document:
             return self._cells[cell]
         table = cell.closest("table") if cell is not None else None
         return None if cell is None or table is None else self.cells(table).get(cell)
+
+    def cells_of(self, elements: list[Element]) -> list[grid.Cell | None]:
+        """The `cell` of each. Those of one selector are mostly all cells themselves, or none is."""
+        known = self._cells.get
+        if elements and elements[0].tag == "td":
+            return [known(element) or self.cell(element) for element in elements]
+        cells = map(Element.closest, elements, repeat("td,th"))
+        return [None if cell is None else known(cell) or self.cell(cell) for cell in cells]
 
     def cells(self, table: Element) -> dict[Element, grid.Cell]:
         if table not in self._tables:
@@ -152,8 +191,22 @@ class Document:
 
     def heading(self, element: Element, selector: str) -> str:
         """The first words of the last non-empty match of the selector, up to and including the element."""
-        if selector not in self._headings:
-            found = [(match, words) for match in self.tree.select(selector) if (words := first_words(match))]
-            self._headings[selector] = [self.position[match] for match, _ in found], ["", *(w for _, w in found)]
-        positions, texts = self._headings[selector]
+        if selector not in self._numbered_headings:
+            words = self._words_of(selector)
+            self._numbered_headings[selector] = list(map(self.position.__getitem__, words)), ["", *words.values()]
+        positions, texts = self._numbered_headings[selector]
         return texts[bisect_right(positions, self.position[element])]
+
+    def headings(self, elements: list[Element], selector: str) -> list[str]:
+        """The `heading` of each of these elements, which are in page order. A few need not have the page numbered."""
+        if self.is_numbered or len(words := self._words_of(selector)) > _MOST_MERGED:
+            return [self.heading(element, selector) for element in elements]
+        heading, found = "", {}
+        for element in merged(self.tree, [list(words), elements]):
+            found[element] = heading = words.get(element, heading)
+        return list(map(found.__getitem__, elements))
+
+    def _words_of(self, selector: str) -> dict[Element, str]:
+        if selector not in self._headings:
+            self._headings[selector] = {one: words for one in self.tree.select(selector) if (words := first_words(one))}
+        return self._headings[selector]

@@ -1,12 +1,15 @@
 """Which column of an HTML table a cell stands in, with merged cells counted, and that column's header."""
 
-from itertools import takewhile
+from itertools import groupby, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
-from debye.pages.html import Element
+from debye.pages.html import Element, Selector, children_of
 from debye.pages.text import whole_text
 
 _HEADER_ROW = "thead > tr, tr:not(:has(> td))"
+_HEADER_ROWS = Selector(_HEADER_ROW)
+_MERGED = Selector("[colspan], [rowspan]")
 _MAX_COLSPAN = 1000  # as in the HTML standard
 _WIDEST_SLOTS = 100
 BETWEEN_HEADERS = " / "
@@ -36,11 +39,15 @@ def slots_of(table: Element) -> list[list[Element | None]]:
     """The cell at each place of each row, so that a merged one stands at several."""
     rows = table.select(":scope > * > tr")
     slots: list[list[Element | None]] = [[] for _ in rows]
+    merged = set(table.select(_MERGED.pattern))
     for number, row in enumerate(rows):
         column = 0
         for cell in row.select(":scope > td, :scope > th"):
             while column < len(slots[number]) and slots[number][column] is not None:
                 column += 1
+            if column == len(slots[number]) and cell not in merged:
+                slots[number].append(cell)
+                continue
             width = min(span(cell, "colspan"), _WIDEST_SLOTS)
             for below in range(number, min(len(rows), number + span(cell, "rowspan"))):
                 if rows[below].parent == row.parent:
@@ -84,7 +91,7 @@ def _joined(cells: list[Element | None]) -> str:
 
 
 def _has_digit(row: Element) -> bool:
-    return any(map(str.isdigit, row.text))
+    return any(map(str.isdigit, "".join(row.text.split())))
 
 
 def lay_out(table: Element) -> dict[Element, Cell]:
@@ -92,19 +99,21 @@ def lay_out(table: Element) -> dict[Element, Cell]:
     cells: dict[Element, Cell] = {}
     headers: dict[int, str] = {}
     unmerged: list[Cell] = []
-    merged = set(table.select("[colspan], [rowspan]"))
+    rows = children_of(children_of([table]), "tr")
+    in_rows = children_of(rows, "td, th")
+    by_row = {row: list(own) for row, own in groupby(in_rows, attrgetter("parent"))}
+    merged, header_rows = set(_MERGED.filter(in_rows)), set(_HEADER_ROWS.filter(rows))
     taken_until: dict[int, int] = {}
     group, is_first = None, True
-    for number, row in enumerate(table.select(":scope > * > tr")):
-        if row.parent is not group:
+    for number, row in enumerate(rows):
+        if merged and row.parent is not group:
             group, taken_until = row.parent, {}
-        members = row.select(":scope > td, :scope > th")
-        is_header = len(members) > 1 and (row.matches(_HEADER_ROW) or (is_first and not _has_digit(row)))
+        members = by_row.get(row, ())
+        is_header = len(members) > 1 and (row in header_rows or (is_first and not _has_digit(row)))
         is_first = is_first and len(members) < 2
-        if not (is_header or taken_until) and merged.isdisjoint(members):
-            unmerged += [
-                Cell(column, headers.get(column, ""), False) for column in range(len(unmerged) + 1, len(members) + 1)
-            ]
+        if not (is_header or taken_until or (merged and not merged.isdisjoint(members))):
+            while len(unmerged) < len(members):
+                unmerged.append(Cell(column := len(unmerged) + 1, headers.get(column, ""), False))
             cells.update(zip(members, unmerged, strict=False))
             continue
         column = 1
@@ -112,8 +121,8 @@ def lay_out(table: Element) -> dict[Element, Cell]:
             while taken_until.get(column, 0) > number:
                 column += 1
             width = min(span(cell, "colspan"), _MAX_COLSPAN) if cell in merged else 1
-            if cell in merged and (rows := span(cell, "rowspan")) > 1:
-                taken_until |= dict.fromkeys(range(column, column + width), number + rows)
+            if cell in merged and (height := span(cell, "rowspan")) > 1:
+                taken_until |= dict.fromkeys(range(column, column + width), number + height)
             if is_header:
                 headers |= dict.fromkeys(range(column, column + width), whole_text(cell))
                 unmerged = []

@@ -1,6 +1,7 @@
 """The one module that knows the HTML parser."""
 
 import codecs
+from typing import cast
 
 from turbohtml import (
     Comment,
@@ -16,12 +17,27 @@ from turbohtml import (
 )
 from turbohtml import Document as Tree
 from turbohtml.detect import Detection, EncodingMatch, detect
+from turbohtml.query import Matcher as Selector
+from turbohtml.query import Query
 
-__all__ = ["Comment", "Element", "HTMLParseError", "Node", "Text", "Tree", "XPath", "parse_fragment", "parse_xml"]
+__all__ = [
+    "Comment",
+    "Element",
+    "HTMLParseError",
+    "Node",
+    "Selector",
+    "Text",
+    "Tree",
+    "XPath",
+    "parse_fragment",
+    "parse_xml",
+]
 
 MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _ASCII = bytes(range(128))
 _TELLING_BYTES = 5
+_ANYWHERE, _IN_THE_WEST = Detection(), Detection(tld="uk")
+_UNION = XPath("$first | $second")
 
 
 def parse_html(
@@ -37,7 +53,8 @@ def parse_html(
 
 def _guess(content: bytes) -> EncodingMatch:
     """A few signs such as "£" or "ø" cannot tell the Latin alphabets apart, and the Western one is the commonest."""
-    return detect(content, Detection(tld="uk" if len(set(content.translate(None, _ASCII))) < _TELLING_BYTES else None))
+    is_telling = not content.isascii() and len(set(content.translate(None, _ASCII))) >= _TELLING_BYTES
+    return detect(content, _ANYWHERE if is_telling else _IN_THE_WEST)
 
 
 def is_charset(label: str) -> bool:
@@ -58,6 +75,19 @@ def decode(content: str | bytes, charset: str | None = None) -> str:
     """The text that the parser sees, in which source offsets count."""
     text = content if isinstance(content, str) else content.decode(codec_of(content, charset), "replace")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def children_of(parents: list[Element], selector: str | None = None) -> list[Element]:
+    """Unlike a search with `:scope >`, it does not look further down."""
+    return list(Query(parents).children(selector))
+
+
+def merged(tree: Tree, lists: list[list[Element]]) -> list[Element]:
+    """Lists that are each in page order as one that is, with no element twice."""
+    lists = [own for own in lists if own] or [[]]
+    if len(lists) == 1:
+        return lists[0]
+    return cast("list[Element]", _UNION(tree, first=lists[0], second=[one for own in lists[1:] for one in own]))
 
 
 def selector_problem(selector: str) -> str | None:

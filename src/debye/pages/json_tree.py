@@ -2,9 +2,12 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby
+
+import msgspec
 
 from debye.model.errors import PageError
 from debye.model.records import well_formed
@@ -21,9 +24,11 @@ MAX_DEPTH = 150
 # Numbers stay as the page spells them.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 _DATA = r'(?=\{\s*"|\[\s*[{"])'
-_OPENING = re.compile(rf"(?:^|[=(])\s*{_DATA}")
-_OPENING_IN_STRING = re.compile(r'(?:^|[=(:])\s*(?=\{\s*"|\[\s*[{"[])')
-_STARTS_AS_DATA = re.compile(rf"\s*{_DATA}")
+_DATA_IN_STRING = r'(?=\{\s*"|\[\s*[{"[])'
+# Data opens at the start or after a sign. A search for each sign is thirty times as quick as one for any of them.
+_OPENINGS = tuple(re.compile(rf"{sign}\s*+{_DATA}") for sign in ("", "=", r"\("))
+_OPENINGS_IN_STRING = tuple(re.compile(rf"{sign}\s*+{_DATA_IN_STRING}") for sign in ("", "=", r"\(", ":"))
+_STARTS_AS_DATA = _OPENINGS[0]
 # What servers put around a response: a guard against running it, or the call of JSONP.
 _BEFORE_PAGE = re.compile(r"\s*(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);|(?:/\*\*/)? ?[\w$.]+\()?\s*(?=[{[])")
 _BETWEEN = re.compile(r"[\s\x1e]*(?:\);?\s*\Z)?")
@@ -34,15 +39,17 @@ _TOKEN = re.compile(r'(?P<text>"(?:[^"\\]|\\.)*+")(?P<key>\s*:)?|[][{}]|[^][{},\
 _STEP = re.compile(r'\.|\[\]|(?<!^)"|$')
 _NAMING_KEYS = {"@type": "type", "__typename": "type", "name": "name", "label": "name", "key": "name"}
 _MAX_FAILED_OPENINGS = 20
+_LARGE = 4000
+_MEMBERS = msgspec.json.Decoder(dict[str, msgspec.Raw])
 Found = Iterator[tuple[object, int, int]]
+_Decode = Callable[[str, int], tuple[object, int]]
 
 
 class Builder:
     """Builds only the ways to the `paths`. The keys of the objects at the `maps` are data, and so no part of a path."""
 
     def __init__(self, paths: Collection[str], maps: Collection[str] = (), *, is_page: bool = False) -> None:
-        self._whole = {path.removesuffix(ALL) for path in paths if path.endswith(ALL)}
-        self._wanted = {path[: step.start()] for path in paths for step in _STEP.finditer(path.removesuffix(ALL))}
+        self._whole, self._wanted = _ways_to(tuple(paths))
         self._maps, self._is_page = maps, is_page
         self.is_cut_short = False
 
@@ -51,9 +58,10 @@ class Builder:
         carriers = tree.select(scripts) if not self._wanted.isdisjoint((ROOT, IN_STRING)) else []
         sources = [script.text for script in carriers]
         for script, source in zip(carriers, sources, strict=True) if ROOT in self._wanted else ():
-            script.extend([self.element(data, ROOT) for data, _, _ in data_in(source)])
+            for data, _, _ in data_in(source, decode=self._wanted_data) if "{" in source or "[" in source else ():
+                script.append(self.element(data, ROOT))
         for number, text in _strings_in(sources) if IN_STRING in self._wanted else ():
-            found = flight_data(text, _decoded) or [data for data, _, _ in data_in(text, _OPENING_IN_STRING)]
+            found = flight_data(text, _decoded) or [data for data, _, _ in data_in(text, _OPENINGS_IN_STRING)]
             carriers[number].extend([self.element(data, IN_STRING) for data in found])
         roots = {root_of(path) for path in self._wanted if path.startswith(IN_ATTRIBUTE)}
         for element in tree.select(":not(json)") if roots else ():
@@ -74,7 +82,8 @@ class Builder:
                 given = data.get(own)
                 if isinstance(first := given[0] if isinstance(given, list) and given else given, str):
                     attributes[name] = first
-            inner = ((self._member(path, own), own, value) for own, value in data.items())
+            keys = data if whole else self._wanted_keys(path, data)
+            inner = ((self._member(path, own), own, data[own]) for own in keys)
             members = [(way, own if way.endswith(ANY_KEY) else None, value) for way, own, value in inner]
         elif isinstance(data, list):
             members = [(f"{path}[]", None, item) for item in data]
@@ -89,6 +98,23 @@ class Builder:
         return Element(
             "json", attributes, [self.element(value, way, own, depth + 1, whole) for way, own, value in kept]
         )
+
+    def _wanted_keys(self, path: str, keys: Iterable[str]) -> list[str]:
+        """It may keep too many. Most keys are not wanted, and this tells so more quickly than their paths do."""
+        wanted = self._wanted
+        if f"{path}.{ANY_KEY}" in wanted:
+            return list(keys)
+        return [key for key in keys if f"{path}.{key}" in wanted or not key.isascii()]
+
+    def _wanted_data(self, source: str, start: int) -> tuple[object, int]:
+        """Half of a page may be one object that no pattern reads. Its members are checked, which is quick."""
+        if len(source) - start > _LARGE and ROOT not in self._whole:
+            with suppress(ValueError, msgspec.DecodeError, RecursionError):
+                members = _MEMBERS.decode(text := source[start:].rstrip(" \t\r\n;)"))
+                kept = {*self._wanted_keys(ROOT, members), *_NAMING_KEYS}
+                data = {key: _DECODER.decode(str(raw, "utf-8")) for key, raw in members.items() if key in kept}
+                return data, start + len(text)
+        return _DECODER.raw_decode(source, start)
 
     def _member(self, path: str, key: str) -> str:
         return f"{path}.{ANY_KEY if path in self._maps or _ID_LIKE.search(key) else well_formed(key)}"
@@ -112,6 +138,13 @@ class Builder:
         pending = {path: iter(spans) for path, spans in by_path.items()}
         leaves = (one for one in host.select("json") if len(one) and not _is_container(one))
         return {leaf: span for leaf in leaves if (span := next(pending.get(leaf.attr("path") or "", iter(())), None))}
+
+
+@lru_cache(maxsize=64)
+def _ways_to(paths: tuple[str, ...]) -> tuple[frozenset[str], frozenset[str]]:
+    """The paths that are wanted with all beneath them, and each step on the way to any path."""
+    whole = frozenset(path.removesuffix(ALL) for path in paths if path.endswith(ALL))
+    return whole, frozenset(path[: step.start()] for path in paths for step in _STEP.finditer(path.removesuffix(ALL)))
 
 
 def root_of(path: str) -> str:
@@ -152,16 +185,25 @@ def opens_as_json(text: str) -> bool:
     return _BEFORE_PAGE.match(text) is not None
 
 
-def data_in(source: str, openings: re.Pattern[str] = _OPENING) -> Found:
-    """The objects and arrays that stand in a script."""
+def data_in(
+    source: str, openings: tuple[re.Pattern[str], ...] = _OPENINGS, decode: _Decode = _DECODER.raw_decode
+) -> Found:
+    """The objects and arrays that stand in a script. `decode` is for the first."""
     position = failures = 0
-    while failures < _MAX_FAILED_OPENINGS and (opening := openings.search(source, position)):
-        try:
-            data, position = _DECODER.raw_decode(source, opening.end())
-        except (ValueError, RecursionError):
-            position, failures = opening.end() + 1, failures + (openings is _OPENING or not failures)
+    # What opens the script mostly fills it, and then there is nothing left to search.
+    for is_at_start in (True, False):
+        if is_at_start:
+            spans = [first.span()] if (first := openings[0].match(source)) else []
         else:
-            yield data, opening.end(), position
+            spans = sorted([found.span() for sign in openings[1:] for found in sign.finditer(source, position)])
+        for sign, start in spans:
+            if sign >= position and failures < _MAX_FAILED_OPENINGS:
+                try:
+                    data, position = (_DECODER.raw_decode if position else decode)(source, start)
+                except (ValueError, RecursionError):
+                    position, failures = start + 1, failures + (openings is _OPENINGS or not failures)
+                else:
+                    yield data, start, position
 
 
 def data_of(text: str) -> object:

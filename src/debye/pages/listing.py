@@ -1,7 +1,6 @@
 """The names in a folder or archive, in natural order."""
 
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 
@@ -14,6 +13,8 @@ class Listing:
     """A set of names in a temporary database, so that memory does not grow with their number."""
 
     def __init__(self) -> None:
+        import sqlite3
+
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(
             "PRAGMA cache_size = -500; CREATE TABLE names (rank, name, PRIMARY KEY (rank, name)) WITHOUT ROWID"

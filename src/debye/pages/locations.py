@@ -27,9 +27,9 @@ def is_url(location: str) -> bool:
 def find_sources(pages: Pages, sieve: Sieve | None = None, is_one_of_several: bool = False) -> Iterator[Source]:
     """Each source in order, still unread, so that one unreadable file need not stop the rest."""
     sieve = sieve or Sieve()
-    if isinstance(pages, Page | PageError):
+    if isinstance(pages, (Page, PageError)):
         yield pages
-    elif isinstance(pages, str | os.PathLike):
+    elif isinstance(pages, (str, Path, os.PathLike)):
         location = os.fspath(pages)
         if not (is_one_of_several and (_is_asset(location) or sieve.is_own(location))):
             yield from _expand(location, sieve)

@@ -1,6 +1,5 @@
 """A page that a browser saved as one file."""
 
-import email
 import re
 
 from debye.model.errors import PageError
@@ -16,6 +15,8 @@ def is_mhtml(content: bytes) -> bool:
 
 def main_page(content: bytes, name: str) -> Page:
     """The other parts are its frames, styles and pictures."""
+    import email
+
     message = email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf"))
     parts = [part for part in message.walk() if part.get_content_type() in HTML_TYPES]
     if not parts:

@@ -28,6 +28,8 @@ _HIDDEN = re.compile(r"(?:^|[/\\])\.(?!\.?[/\\])")
 def plain_name(name: str) -> str:
     """In lower case, without the query or number that a downloader left in it, or the ending of a compression."""
     name = name.lower()
+    if name.endswith(HTML_ENDINGS):
+        return name
     name = name.rpartition(".")[0] if name.endswith(_COMPRESSED_ENDINGS) else name
     name = name.rpartition("?")[0] if "?" in name and not name.endswith(_KNOWN_ENDINGS) else name
     stem, _, number = name.rpartition(".")

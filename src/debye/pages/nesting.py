@@ -11,10 +11,12 @@ _MOST_ROUNDS = 60
 # So many rows stay open, since the first of them may be the list's own containers.
 _KEPT_OPEN = 8
 _TOO_DEEP = XPath("/*" * DEEPEST)
+# Each step costs something even when nothing is left, and few pages get this far.
+_DEEP = XPath(f"/*[*{'/*' * 40}]")
 
 
 def is_too_deep(tree: Tree) -> bool:
-    return bool(_TOO_DEEP(tree))
+    return bool(_DEEP(tree) and _TOO_DEEP(tree))
 
 
 def with_rows_closed(source: str, name: str, *, keeps_templates: bool) -> tuple[str, list[tuple[int, int]]]:

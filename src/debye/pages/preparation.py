@@ -31,6 +31,11 @@ class Preparation(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_
 AS_IT_IS = Preparation()
 
 
+def changes_the_tree(preparation: Preparation) -> bool:
+    """Shadow roots do not count: a page that has some is parsed in a way of its own, and they unfold only once."""
+    return bool(preparation.json_paths) or any(getattr(preparation, name) for name in SELECTORS)
+
+
 def steps_of(preparation: Preparation) -> dict[str, Any]:
     """As arguments for another, or for a wrapper's contents."""
     return {name: getattr(preparation, name) for name in Preparation.__struct_fields__}

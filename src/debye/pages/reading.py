@@ -6,6 +6,7 @@ import stat
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from debye.model.errors import PageError
 from debye.pages import limits, remote
@@ -13,7 +14,7 @@ from debye.pages.locations import STANDARD_INPUT, Pages, Source, find_sources, i
 from debye.pages.names import is_archive_name
 from debye.pages.page import Page
 from debye.pages.sieve import Sieve, sought
-from debye.pages.unpacking import Found, is_packed, page_from, unpack
+from debye.pages.sniffing import Found, is_packed, page_from
 
 _READ_AT_ONCE = 10_000_000
 
@@ -50,16 +51,16 @@ def _pages_at(location: str, sieve: Sieve | None, origin: str) -> Found:
     if location == STANDARD_INPUT:
         if sys.stdin is None:
             raise PageError("Standard input is closed. Pipe a page into it, or name a file.")
-        yield from unpack(sys.stdin.buffer, "standard input", sieve=sieve)
+        yield from _unpack(sieve, sys.stdin.buffer, "standard input")
     elif is_url(location):
         from debye.pages.fetching import fetch
 
         download = fetch(location)
         with download.body:
-            yield from unpack(*download, sieve)
+            yield from _unpack(sieve, *download)
     elif remote.is_remote(location):
         with remote.open_file(location) as stream:
-            yield from unpack(stream, location, sieve=sieve)
+            yield from _unpack(sieve, stream, location)
     else:
         # A Path costs as much as parsing a small page.
         with io.FileIO(Path(origin, location) if origin else location) as file:
@@ -69,11 +70,18 @@ def _pages_at(location: str, sieve: Sieve | None, origin: str) -> Found:
 def _pages_in_file(file: io.FileIO, name: str, sieve: Sieve | None) -> Found:
     status = os.fstat(file.fileno())
     if stat.S_ISREG(status.st_mode):
-        is_small = status.st_size <= _READ_AT_ONCE
-        content = file.read(-1 if is_small else 512)
+        # One byte more than it has shows in the same call that there is no more.
+        content = file.read(status.st_size + 1 if status.st_size <= _READ_AT_ONCE else 512)
         if not is_packed(content) and not is_archive_name(name):
             limits.check_page_size(status.st_size, name)
-            yield page_from(content if is_small else content + file.read(), name)
+            yield page_from(content if len(content) == status.st_size else content + file.read(), name)
             return
         file.seek(0)
-    yield from unpack(io.BufferedReader(file), name, sieve=sieve)
+    yield from _unpack(sieve, io.BufferedReader(file), name)
+
+
+def _unpack(sieve: Sieve | None, stream: IO[bytes], name: str, url: str | None = None, content_type: str = "") -> Found:
+    # The readers of archives take longer to load than a page takes to extract.
+    from debye.pages.unpacking import unpack
+
+    return unpack(stream, name, url, content_type, sieve)

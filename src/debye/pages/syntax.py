@@ -1,18 +1,18 @@
 """Telling JSON and XML from HTML and plain text."""
 
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 
 from debye.model.errors import PageError
 from debye.pages.document import Document
 from debye.pages.html import decode
-from debye.pages.json_tree import ALL, ROOT, opens_as_json, page_data
+from debye.pages.json_tree import ALL, ROOT, opens_as_json
 from debye.pages.names import HTML_ENDINGS, JSON_ENDINGS, XML_ENDINGS, plain_name
 from debye.pages.page import HTML_TYPES, Page, charset_of, media_type
 from debye.pages.preparation import AS_IT_IS, Preparation, Syntax, with_steps
+from debye.pages.sharing import json_in, shared, xml_in
 from debye.pages.text import BLOCKS
-from debye.pages.xml_tree import root_name, xml_tree
+from debye.pages.xml_tree import root_name
 
 OPENING = 4096
 _JSON_TYPES = ("/json", "+json", "/x-ndjson", "/ndjson", "/jsonl", "/jsonlines", "/x-jsonlines", "/json-seq")
@@ -39,7 +39,10 @@ def apparent_syntax(opening: str | bytes) -> Syntax:
 
 
 def syntax_of(page: Page) -> Syntax:
-    """Servers and people call JSON and XML all sorts of things, so what reads as one is one."""
+    """Servers and people call JSON and XML all sorts of things, so what reads as one is one.
+
+    To tell may take a parse, which is not lost if the page is `shared`.
+    """
     declared = declared_syntax(page.name, page.content_type)
     if declared == "xml" and root_name(decode(page.content[:OPENING])).lower() not in ("", "html"):
         return declared
@@ -52,20 +55,24 @@ def syntax_of(page: Page) -> Syntax:
         return apparent
     with suppress(PageError):
         if apparent == "json":
-            deque(page_data(source, page.name), 0)
+            json_in(page, charset_of(page))
             return "json"
         if not (plain_name(page.name).endswith(HTML_ENDINGS) and "<!doctype" in source[:99].lower()):
-            xml_tree(source, page.name)
+            xml_in(page, charset_of(page))
             return "xml"
     return ""
 
 
 def opened(page: Page, steps: Preparation = AS_IT_IS, *, keeps_syntax: bool = False) -> Document:
     """For a learner: with its own syntax, all of its JSON if it is that, and any shadow roots."""
-    syntax, content = steps.syntax if keeps_syntax else syntax_of(page), page.content
+    once = shared(page)
+    syntax, content = steps.syntax if keeps_syntax else syntax_of(once), page.content
     has_shadows = " shadowroot" in content if isinstance(content, str) else b" shadowroot" in content
     own = {"syntax": syntax, "shadow_roots": steps.shadow_roots or (has_shadows and not syntax), "lines": ""}
-    return Document(page, with_steps(steps, **own, json_paths=(ROOT + ALL,) * (syntax == "json")))
+    steps = with_steps(steps, **own, json_paths=(ROOT + ALL,) * (syntax == "json"))
+    document = Document(once if once.parses else page, steps)
+    document.page = page
+    return document
 
 
 def steps_for(documents: Sequence[Document]) -> Preparation:

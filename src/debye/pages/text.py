@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Container, Iterable
 
-from debye.pages.html import Element, Node, Text
+from debye.pages.html import Element, Node, Selector, Text
 
 BLOCKS = frozenset(
     """address article aside blockquote br button caption center dd details dialog dir div dl dt fieldset figcaption
@@ -12,10 +12,12 @@ BLOCKS = frozenset(
 )
 UNSEEN = frozenset({"script", "style", "template", "iframe", "noembed", "noframes", "json"})
 _SPECIAL = BLOCKS | UNSEEN
-_ANY_SPECIAL = ",".join(sorted(_SPECIAL))
+# Where an element holds only such as these, the parser's own text is what a reader sees.
+_UNCOMMON = ":not(a, span, b, i, font, strong, em, img, code, small, sup, time, u, abbr, svg, path, use)"
+_HAS_UNCOMMON = Selector(f":has(> *):has({_UNCOMMON})")
 # White space to str.split, and unlike a newline it does not occur in markup that is merely wrapped.
 _BREAK = "\u2028"
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_has_word = re.compile(r"[^\W_]").search
 
 
 def _flow(nodes: Iterable[Node]) -> str:
@@ -28,13 +30,29 @@ def _flow(nodes: Iterable[Node]) -> str:
             tag = node.tag
             if tag not in _SPECIAL:
                 text += _flow(node)
+            elif tag == "br" and not len(node):
+                text += _BREAK * 2
             elif tag in BLOCKS:
                 text += f"{_BREAK}{_flow(node)}{_BREAK}"
     return text
 
 
 def _inside(element: Element) -> str:
-    return element.text if element.select_one(_ANY_SPECIAL) is None else _flow(element)
+    return element.text if element.select_one(_UNCOMMON) is None else _flow(element)
+
+
+def _insides(elements: list[Element]) -> list[str]:
+    """Most elements hold only text, which one call can tell of them all."""
+    if uncommon := set(_HAS_UNCOMMON.filter(elements)):
+        return [_flow(element) if element in uncommon else element.text for element in elements]
+    return [element.text for element in elements]
+
+
+def _squeezed(texts: list[str]) -> list[str]:
+    """With single spaces between the words. Every other kind of white space counts as unprintable."""
+    return [
+        text if text.isprintable() and "  " not in text else " ".join(text.split()) for text in map(str.strip, texts)
+    ]
 
 
 def _bare_text(nodes: Iterable[Node]) -> str:
@@ -53,7 +71,11 @@ def whole_text(element: Element) -> str:
 
 def lines(element: Element) -> str:
     """Each line keeps a space at its ends, so that a mark such as " by " is found there too."""
-    return " \n ".join(" ".join(words) for line in _inside(element).split(_BREAK) if (words := line.split()))
+    return _lines_of(_inside(element))
+
+
+def _lines_of(text: str) -> str:
+    return " \n ".join([" ".join(words) for line in text.split(_BREAK) if (words := line.split())])
 
 
 def first_line(element: Element) -> str:
@@ -78,7 +100,7 @@ def next_text(element: Element) -> str:
 def _following(element: Element, stops: Container[str]) -> str:
     nodes, tag = [], element.tag
     for node in element.next_siblings:
-        if type(node) is Element and (node.tag == tag or node.tag in stops):
+        if type(node) is Element and ((own := node.tag) == tag or own in stops):
             break
         nodes.append(node)
     return " ".join(_flow(nodes).split())
@@ -100,27 +122,26 @@ def first_words(element: Element) -> str:
 def text_before(element: Element) -> str:
     """The nearest earlier words, with any signs between them and the element."""
     node = element.previous_sibling
-    if type(node) is Text and _LETTER_OR_DIGIT.search(text := node.data):
+    if type(node) is Text and not (text := node.data).isspace() and _has_word(text.lstrip()):
         return text
     text = ""
     for node in element.preceding:
-        if type(node) is Text and not (data := node.data).isspace() and _is_seen(node):
-            text = f"{data} {text}"
-            if _LETTER_OR_DIGIT.search(data):
-                break
+        if type(node) is Text and not (data := node.data).isspace():
+            parent = node.parent
+            if type(parent) is Element and parent.tag not in UNSEEN:
+                text = f"{data} {text}"
+                if data.lstrip()[:1].isalnum() or _has_word(data):
+                    break
     return text
 
 
 def text_after(element: Element) -> str:
     for node in element.following:
-        if type(node) is Text and not (data := node.data).isspace() and _is_seen(node):
-            return data
+        if type(node) is Text and not (data := node.data).isspace():
+            parent = node.parent
+            if type(parent) is Element and parent.tag not in UNSEEN:
+                return data
     return ""
-
-
-def _is_seen(node: Text) -> bool:
-    parent = node.parent
-    return type(parent) is Element and parent.tag not in UNSEEN
 
 
 READERS: dict[str, Callable[[Element], str]] = {
@@ -144,11 +165,14 @@ def reader(read: str) -> Callable[[Element], str]:
 
 
 def read_all(read: str, elements: list[Element]) -> list[str]:
-    """What `reader(read)` gives for each element, without a call for each in the two commonest cases."""
+    """What `reader(read)` gives for each element, with no call for each in the commonest cases."""
     if read == "text":
-        texts = [e.text if e.select_one(_ANY_SPECIAL) is None else _flow(e) for e in elements]
-        return list(map(" ".join, map(str.split, texts)))
+        return _squeezed(_insides(elements))
+    if read == "first line":
+        return _squeezed([text.lstrip().partition(_BREAK)[0] for text in _insides(elements)])
+    if read == "lines":
+        return list(map(_lines_of, _insides(elements)))
     if read in READERS:
         return list(map(READERS[read], elements))
     name = read[1:]
-    return list(map(" ".join, map(str.split, [element.attr(name) or "" for element in elements])))
+    return _squeezed([element.attr(name) or "" for element in elements])

@@ -12,6 +12,13 @@ HAS_TAG = re.compile(r"</[a-zA-Z][\w:-]*>|<(?:br|p|li|img|hr)[\s/>]", re.IGNOREC
 _TABLE_PARTS = re.compile(r"\s*<(?:(?P<tbody>tr)|(?P<tr>t[dh])|(?P<table>tbody|thead))[\s>]", re.IGNORECASE)
 
 
+def may_have_shadow_roots(content: str | bytes) -> bool:
+    if isinstance(content, str):
+        return "shadowroot" in content.lower()
+    # In UTF-16 every other byte is a zero.
+    return b"shadowroot" in content.replace(b"\0", b"").lower()
+
+
 def unfold_shadow_roots(tree: Tree) -> None:
     """As a browser shows them: the root's content in its host, with the host's own children in the slots."""
     for template in reversed(tree.select(SHADOW_ROOT)):

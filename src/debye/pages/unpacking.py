@@ -5,7 +5,6 @@ import gzip
 import io
 import lzma
 import pickle
-import re
 import shutil
 import tarfile
 import zipfile
@@ -18,43 +17,19 @@ from typing import IO, Any, Self
 
 from debye.model.errors import PageError
 from debye.pages import limits
-from debye.pages.browser_files import is_web_archive, page_in_web_archive, pages_in_har
-from debye.pages.html import MARKS
+from debye.pages.browser_files import pages_in_har
 from debye.pages.listing import Listing
-from debye.pages.mhtml import is_mhtml, main_page
 from debye.pages.names import HTML_ENDINGS, is_archive_name, is_part_of_a_page, owners, plain_name
-from debye.pages.page import Page, media_type
+from debye.pages.page import Page
 from debye.pages.sieve import Sieve
+from debye.pages.sniffing import SIGNATURES, Found, page_from
 from debye.pages.syntax import declared_syntax
 from debye.pages.warc import pages_in_warc
 
-Found = Iterator[Page | PageError]
-_SIGNATURES = re.compile(
-    rb"(?P<gzip>\x1f\x8b)|(?P<bz2>BZh\d1AY&SY)|(?P<xz>\xfd7zXZ\0)|(?P<zip>PK\x03\x04|PK\x05\x06)|(?P<warc>WARC/\d)"
-    rb"|(?P<tar>.{257}ustar[\0 ])"
-    rb'|(?P<har>(?:\xef\xbb\xbf)?\s*\{\s*"log"\s*:\s*\{\s*"(?:version|creator|browser|pages|entries|comment)")',
-    re.DOTALL,
-)
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {"gzip": gzip.open, "bz2": bz2.open, "xz": lzma.open}
 # RuntimeError is what zipfile raises for a password or an unknown method.
 _DAMAGE = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _OPENING = 512
-
-
-def is_packed(opening: bytes) -> bool:
-    return _SIGNATURES.match(opening) is not None
-
-
-def page_from(content: bytes, name: str, url: str | None = None, content_type: str = "") -> Page:
-    limits.check_page_size(len(content), name)
-    if is_mhtml(content):
-        return main_page(content, name)
-    if is_web_archive(content):
-        return page_in_web_archive(content, name)
-    is_wide = content.startswith(tuple(MARKS)) or "utf-16" in (media_type(content_type)[1] or "")
-    if content.startswith(b"%PDF-") or (content.count(b"\0", 0, 1024) > 2 and not is_wide):
-        raise PageError(f"{name} is a binary file, not HTML or text. Leave it out, or save the page again as HTML.")
-    return Page(content, name=name, url=url, content_type=content_type)
 
 
 def unpack(
@@ -126,7 +101,7 @@ class _Unpacker:
     def _pages(self, source: IO[bytes], name: str, depth: int) -> Found:
         opening = source.read(_OPENING)
         count = self._count_unpacked if depth else self._count_packed
-        signature = _SIGNATURES.match(opening)
+        signature = SIGNATURES.match(opening)
         if signature is None:
             if is_archive_name(name):
                 raise PageError(f"{name} is not the archive that its name says. Download or pack it again.")

@@ -1,9 +1,11 @@
 """Trying a new wrapper on the first of the pages that it was learned from."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from debye.model.records import Record
 from debye.pages.page import Page
+from debye.pages.sharing import shared
 from debye.pages.syntax import syntax_of
 from debye.pipeline.run import Report, Run, results_of
 from debye.wrapper.extractor import Extractor
@@ -30,7 +32,8 @@ class Trial:
         run = Run(report)
         contents = contents_of(wrapper)
         # An archive may have held both HTML and the JSON that it loaded.
-        pages = [page for page in self._pages if syntax_of(page) == contents.syntax] or self._pages
+        suited = (page for page in map(shared, self._pages) if syntax_of(page) == contents.syntax)
+        pages = chain([first], suited) if (first := next(suited, None)) else iter(self._pages)
         outcomes = run.counted(results_of(pages, Extractor(contents)))
         records = [record for outcome in outcomes for record in outcome.records]
         return records, f"{run.summary}{' The preview stops there.' * self._has_more}"

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from os.path import commonprefix
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from debye.model.prefixes import shared_start
 from debye.pages import shapes
 from debye.pages.document import Document
 from debye.pages.html import Element
-from debye.pages.text import first_words, reader, text_after, text_before
+from debye.pages.text import first_words, read_all, reader, text_after, text_before
 
 Test = Literal[
     "label", "after", "before", "inside", "under", "header", "headers", "side", "column",
     "contains", "starts", "ends", "is", "kind",
 ]  # fmt: skip
+# A kind of fact about an element, and a selector or a reading where it needs one.
+Subject = tuple[str, str]
 _LABEL_REACH = 80
 _SHORTEST_STEM = 3
 _LONGEST_ENDINGS = (1, 3)
@@ -40,7 +42,7 @@ def label(text: str) -> str:
     return words.removesuffix("(s)").removesuffix("s") if len(words) > 3 else words
 
 
-def subject(condition: Condition, read: str) -> tuple[str, str]:
+def subject(condition: Condition, read: str) -> Subject:
     """Conditions with equal subjects look at the same fact of an element."""
     if condition.test == "label":
         return "after", ""
@@ -51,7 +53,7 @@ def subject(condition: Condition, read: str) -> tuple[str, str]:
     return condition.test, read if condition.test == "kind" else condition.select
 
 
-def observer(document: Document, about: tuple[str, str]) -> Callable[[Element], str]:
+def observer(document: Document, about: Subject) -> Callable[[Element], str]:
     """The function that gives an element's fact on this subject."""
     fact, detail = about
     match fact:
@@ -79,6 +81,30 @@ def observer(document: Document, about: tuple[str, str]) -> Callable[[Element], 
     return lambda element: f" {read(element)} "
 
 
+def facts_of(document: Document, about: Subject, elements: list[Element]) -> list[str]:
+    """What the `observer` gives for each element, found for all at once where that is quicker."""
+    fact, detail = about
+    match fact:
+        case "header":
+            return _labels([cell.header if cell else "" for cell in document.cells_of(elements)])
+        case "column":
+            return [str(cell.column) if cell else "" for cell in document.cells_of(elements)]
+        case "under":
+            return _labels(document.headings(elements, detail))
+        case "inside":
+            holders = [element.closest(detail) for element in elements]
+            return list(map({holder: _opening(holder) for holder in set(holders)}.__getitem__, holders))
+        case "after":
+            return [label(text.rstrip()[-_LABEL_REACH:]) for text in map(text_before, elements)]
+        case "text":
+            return [f" {text} " for text in read_all(detail, elements)]
+    return list(map(observer(document, about), elements))
+
+
+def _labels(texts: list[str]) -> list[str]:
+    return list(map({text: label(text[:_LABEL_REACH]) for text in set(texts)}.__getitem__, texts))
+
+
 def _opening(element: Element | None) -> str:
     return "" if element is None else label(first_words(element)[:_LABEL_REACH])
 
@@ -92,7 +118,10 @@ def judge(condition: Condition) -> Callable[[str], bool]:
         return lambda fact: not affirms(fact)
     if condition.inflected:
         words = text.split()
-        return lambda fact: len(own := fact.split()) == len(words) and all(map(_are_one_word, own, words))
+        stem = "".join(words[:1])[:_SHORTEST_STEM]
+        return lambda fact: (
+            stem in fact and len(own := fact.split()) == len(words) and all(map(_are_one_word, own, words))
+        )
     match condition.test:
         case "after":
             return lambda fact: fact.endswith(text) and not _splits_word(fact, len(fact) - len(text))
@@ -113,7 +142,7 @@ def _are_one_word(first: str, second: str) -> bool:
     """Whether one word may be the other with an ending added, or in place of its last letter."""
     if first == second or first[:_SHORTEST_STEM] != second[:_SHORTEST_STEM]:
         return first == second
-    stem = len(commonprefix([first, second]))  # noqa: RUF071 (words, not paths)
+    stem = len(shared_start([first, second]))
     endings = sorted((first[stem:], second[stem:]), key=len)
     is_short = all(len(ending) <= most for ending, most in zip(endings, _LONGEST_ENDINGS, strict=True))
     return is_short and len(endings[1]) < stem and not any(sign.isdigit() for sign in "".join(endings))

@@ -42,10 +42,14 @@ class _Marked(_Step, frozen=True):
                 break
         return found
 
-    def find_in(self, texts: list[str]) -> Iterable[tuple[str, int]]:
+    def parted(self, texts: list[str]) -> Iterable[tuple[str, str, str]]:
+        """What is before the mark, the mark if it is found, and what is after it."""
         if abs(self.nth) == 1:
-            return zip(texts, map(str.find if self.nth == 1 else str.rfind, texts, repeat(self.mark)), strict=True)
-        return [(text, self.find(text, 0, len(text))) for text in texts]
+            return map(str.partition if self.nth == 1 else str.rpartition, texts, repeat(self.mark))
+        found = [(text, self.find(text, 0, len(text))) for text in texts]
+        return [
+            (text[:at], self.mark, text[at + len(self.mark) :]) if at >= 0 else (text, "", "") for text, at in found
+        ]
 
 
 class After(_Marked, frozen=True):
@@ -56,8 +60,8 @@ class After(_Marked, frozen=True):
         return [(found if self.inclusive else found + len(self.mark), end)]
 
     def apply(self, texts: list[str]) -> list[str]:
-        skip = 0 if self.inclusive else len(self.mark)
-        return [text[at + skip :] if at >= 0 else text * self.optional for text, at in self.find_in(texts)]
+        kept, optional = self.mark * self.inclusive, self.optional
+        return [kept + after if mark else (before + after) * optional for before, mark, after in self.parted(texts)]
 
 
 class Before(_Marked, frozen=True):
@@ -68,8 +72,8 @@ class Before(_Marked, frozen=True):
         return [(start, found + len(self.mark) if self.inclusive else found)]
 
     def apply(self, texts: list[str]) -> list[str]:
-        keep = len(self.mark) if self.inclusive else 0
-        return [text[: at + keep] if at >= 0 else text * self.optional for text, at in self.find_in(texts)]
+        kept, optional = self.mark * self.inclusive, self.optional
+        return [before + kept if mark else (before + after) * optional for before, mark, after in self.parted(texts)]
 
 
 class Words(_Step, frozen=True):
@@ -105,6 +109,8 @@ class Match(_Step, frozen=True):
     nth: int = 1
 
     def narrow(self, text: str, start: int, end: int) -> list[Span]:
+        if self.nth == 1:
+            return [found.span()] if (found := _shape_pattern(self.shape).search(text, start, end)) else []
         spans = [match.span() for match in _shape_pattern(self.shape).finditer(text, start, end)]
         if self.nth == 0:
             return spans
@@ -117,9 +123,10 @@ class Pieces(_Step, frozen=True):
     separators: Annotated[tuple[Mark, ...], Meta(min_length=1)]
 
     def narrow(self, text: str, start: int, end: int) -> list[Span]:
-        edges, opened = [start], list[int]()
+        edges = [start]
+        opened: list[int] = []
         for match in _separator_pattern(self.separators).finditer(text, start, end):
-            if match.lastgroup != "bracket":
+            if match[0] in self.separators:
                 edges += match.span()
             elif match[0] in "([":
                 opened.append(len(edges))
@@ -138,6 +145,10 @@ class Only(_Step, frozen=True):
 
 
 Cut = After | Before | Words | Lines | Match | Pieces | Only
+
+
+def gives_several(cut: Cut) -> bool:
+    return isinstance(cut, Pieces) or (isinstance(cut, Match) and cut.nth == 0)
 
 
 def word_spans(text: str, start: int, end: int) -> list[Span]:
@@ -164,7 +175,7 @@ def _shape_pattern(shape: str) -> re.Pattern[str]:
 @lru_cache(maxsize=1024)
 def _separator_pattern(separators: tuple[str, ...]) -> re.Pattern[str]:
     longest_first = sorted(separators, key=len, reverse=True)
-    return re.compile("|".join([*map(re.escape, longest_first), r"(?P<bracket>[()\[\]])"]))
+    return re.compile("|".join(map(re.escape, [*longest_first, *"()[]"])))
 
 
 def pad(text: str) -> str:
@@ -183,16 +194,35 @@ def cut_spans(cuts: Sequence[Cut], padded: str) -> list[Span]:
 
 
 def cut_values(cuts: Sequence[Cut], text: str) -> list[str]:
-    padded = pad(text)
+    return _values_in(cuts, pad(text))
+
+
+def _values_in(cuts: Sequence[Cut], padded: str) -> list[str]:
     return [value for a, b in cut_spans(cuts, padded) if (value := padded[a:b].strip().replace(" \n ", " "))]
 
 
 def first_values(cuts: Sequence[Cut], texts: list[str]) -> list[str]:
-    """The first of `cut_values` for each text, or "". A whole column is cut a step at a time, which is far quicker."""
-    steps = [cut for cut in cuts if isinstance(cut, After | Before | Words)]
-    if len(steps) < len(cuts):
-        return [next(iter(cut_values(cuts, text)), "") for text in texts]
-    texts = [f" {text} " for text in texts]
-    for step in steps:
-        texts = step.apply(texts)
+    """The first of `cut_values` for each text, or ""."""
+    rest, texts = _cut_together(cuts, texts)
+    if rest:
+        return [values[0] if values else "" for values in map(_values_in, repeat(rest), texts)]
     return [text.strip().replace(" \n ", " ") for text in texts]
+
+
+def all_values(cuts: Sequence[Cut], texts: list[str]) -> list[list[str]]:
+    """The `cut_values` of each text."""
+    rest, texts = _cut_together(cuts, texts)
+    return list(map(_values_in, repeat(rest), texts))
+
+
+def _cut_together(cuts: Sequence[Cut], texts: list[str]) -> tuple[Sequence[Cut], list[str]]:
+    """A whole column is cut a step at a time, which is far quicker. It gives the cuts that cannot be made so."""
+    texts = [f" {text} " for text in texts]
+    # A shape depends on the sign before it, even if that is cut away.
+    if Match in map(type, cuts):
+        return cuts, texts
+    for done, cut in enumerate(cuts):
+        if not isinstance(cut, (After, Before, Words)):
+            return cuts[done:], texts
+        texts = cut.apply(texts)
+    return (), texts

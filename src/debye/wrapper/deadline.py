@@ -9,7 +9,7 @@ from debye.pages.page import Page
 
 SECONDS = 10.0
 SECONDS_A_MEGABYTE = 2.0
-_STEP = 256
+STEP = 256
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -33,10 +33,10 @@ class Deadline:
 
     def in_steps(self, work: Callable[[list[Item]], list[Result]], items: list[Item]) -> list[Result]:
         self.check()
-        if len(items) <= _STEP:
+        if len(items) <= STEP:
             return work(items)
         results: list[Result] = []
-        for start in range(0, len(items), _STEP):
-            results += work(items[start : start + _STEP])
+        for start in range(0, len(items), STEP):
+            results += work(items[start : start + STEP])
             self.check()
         return results

@@ -4,33 +4,25 @@ The dissertation assembles records from the order of the values alone, which mov
 a column is optional. Here assembly is cut at the record boundaries.
 """
 
-import sys
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import compress, islice, repeat
-from operator import le, lt
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import compress
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from debye.model.records import Record
 from debye.pages.document import Document
 from debye.pages.html import Element
-from debye.wrapper.deadline import Deadline
+from debye.wrapper.bounds import WHOLE_PAGE, Bounds, Dealt, Started
+from debye.wrapper.deadline import STEP, Deadline
 from debye.wrapper.matching import Matcher
 from debye.wrapper.patterns import Column, Pattern, Table
-from debye.wrapper.values import PlainValues, TimedValues, Values, joined
+from debye.wrapper.plan import ColumnPlan, Search, TablePlan, column_plan, search_for, table_plan
+from debye.wrapper.values import PlainValues, Values, joined
 
-
-class Bounds(NamedTuple):
-    """Records as disjoint ranges of element positions, the outer record that holds each, and its first element."""
-
-    starts: list[int]
-    ends: list[int]
-    owners: list[int]
-    elements: Sequence[Element] = ()
-
-
-WHOLE_PAGE = Bounds([0], [sys.maxsize], [0])
-_PLAIN = PlainValues()
+__all__ = ["WHOLE_PAGE", "Bounds", "Extraction", "Filling", "Row", "carried_from", "holds", "store"]
 
 
 class Row(NamedTuple):
@@ -53,16 +45,17 @@ class Filling(NamedTuple):
     matches: int
 
 
-class _Filled(NamedTuple):
+class _Filled(Struct):
     bounds: Bounds
     records: list[Record]
-    kept: list[int]
+    kept: Sequence[int]
     inner: dict[tuple[str, ...], "_Filled"]
 
     def by_owner(self) -> dict[int, Any]:
         tables: dict[int, list[Record]] = {}
+        owners, records = self.bounds.owners, self.records
         for index in self.kept:
-            tables.setdefault(self.bounds.owners[index], []).append(self.records[index])
+            tables.setdefault(owners[index], []).append(records[index])
         return tables
 
     def rows(self) -> list[Row]:
@@ -77,14 +70,13 @@ class _Filled(NamedTuple):
 class Extraction:
     """One table applied to one page. `dropped` counts the records that lacked each mandatory column."""
 
-    def __init__(self, document: Document, values: Values = _PLAIN, deadline: Deadline | None = None) -> None:
+    def __init__(self, document: Document, values: Values | None = None, deadline: Deadline | None = None) -> None:
         self.document = document
         self.dropped: dict[str, int] = {}
         self._done: list[tuple[tuple[str, ...], Bounds, int, list[tuple[Column | Table, dict[int, Any], int]]]] = []
-        self._deadline = deadline
+        self._values, self._deadline = values or PlainValues(), deadline
         self._matcher = Matcher(document, deadline)
-        self.matches = self._matcher.matches
-        self._values = TimedValues(values, deadline) if deadline else values
+        self._matches = 0  # of all the patterns so far
 
     @property
     def fillings(self) -> list[Filling]:
@@ -95,164 +87,168 @@ class Extraction:
             for column, cells, matches in own
         ]
 
-    def records(self, table: Table) -> list[Record]:
-        filled = self._fill(table, WHOLE_PAGE)
-        return [filled.records[index] for index in filled.kept]
+    def records(self, table: Table | TablePlan) -> list[Record]:
+        """For more than a few pages, make the table's plan once."""
+        filled = self._fill(table_plan(table) if isinstance(table, Table) else table, WHOLE_PAGE)
+        return list(map(filled.records.__getitem__, filled.kept))
 
     def rows(self, table: Table) -> list[Row]:
-        return self._fill(table, WHOLE_PAGE).rows()
+        return self._fill(table_plan(table), WHOLE_PAGE).rows()
 
-    def _fill(self, table: Table, outer: Bounds, above: tuple[str, ...] = ()) -> _Filled:
-        lists: dict[Column | Table, dict[int, Any]] = {}
-        if table.extent == "values":
-            bounds, lists = self._zipped(table, outer)
-        else:
-            bounds = self.bounds(table, outer)
-        records: list[Record] = [{} for _ in bounds.starts]
-        inner: dict[tuple[str, ...], _Filled] = {}
-        # A carried value alone does not make a record.
-        filled: set[int] = set()
-        own = []
-        for column in table.columns if records else ():
-            matched = self._matcher.count
-            if isinstance(column, Table):
-                inner[column.name] = self._fill(column, bounds, above + column.name)
-                cells = inner[column.name].by_owner()
-            elif lists:
-                cells = lists[column]
-            else:
-                cells = self.cells(column, bounds, outer)
-            matches = self._matcher.count - matched
-            if isinstance(column, Column) and column.witness and len(cells) < len(records) and not lists:
-                cells = dict(sorted((self.cells(column.witnessed, bounds, outer) | cells).items()))
-            if len(filled) < len(records) and (isinstance(column, Table) or not column.carry):
-                filled.update(cells)
-            store(records, column.name, cells)
-            own.append((column, cells, matches))
-        kept = sorted(filled)
-        self._done.append((above, bounds, len(kept), own))
-        for column in table.columns:
-            if column.mandatory:
-                complete = [index for index in kept if holds(records[index], column.name)]
-                if len(complete) < len(kept):
-                    self.dropped[".".join((*above, *column.name))] = len(kept) - len(complete)
-                kept = complete
-        return _Filled(bounds, records, kept, inner)
+    def matches(self, pattern: Pattern) -> list[Element]:
+        return self._matcher.matches(pattern)
+
+    def bounds(self, table: Table, outer: Bounds) -> Bounds:
+        return self._bounds(table_plan(table), outer)
 
     def cells(self, column: Column, bounds: Bounds, outer: Bounds) -> dict[int, Any]:
         """The value of each record that has one, by the record's index."""
-        if column.carry:
-            return self._carried(column, bounds, outer)
-        if column.joined:
-            return {index: joined(values) for index, values in self._lists(column, bounds).items()}
-        return self._lists(column, bounds) if column.many else self._singles(column, bounds)
+        return self._cells(column_plan(column), bounds, outer)
 
     def count_in(self, pattern: Pattern, bounds: Bounds) -> int:
-        """How many of its matches are in the records. Like `holders`, it follows a call of `cells`."""
-        return len(self._deal(self._matcher.matched[id(pattern)], bounds)[0])
-
-    def bounds(self, table: Table, outer: Bounds) -> Bounds:
-        if not table.starts:
-            return outer if outer is WHOLE_PAGE else Bounds(outer.starts, outer.ends, list(range(len(outer.starts))))
-        position, end_of = self.document.position, self.document.end
-        elements = self._matcher.matches(table.starts[0])
-        if len(table.starts) > 1:
-            elements = sorted(
-                {e for start in table.starts for e in self._matcher.matches(start)}, key=position.__getitem__
-            )
-        elements, owners = self._deal(elements, outer)
-        starts = list(map(position.__getitem__, elements))
-        if table.extent == "element":
-            ends = list(map(end_of, elements))
-        elif table.extent == "onward":
-            ends = [sys.maxsize] * len(elements)
-        else:
-            parents = [element.parent or element for element in elements]
-            ends = list(map({parent: end_of(parent) for parent in set(parents)}.__getitem__, parents))
-        ends = list(map(min, ends, [*starts[1:], sys.maxsize], map(outer.ends.__getitem__, owners)))
-        return Bounds(starts, ends, list(owners), elements)
-
-    def _deal(self, elements: list[Element], bounds: Bounds) -> tuple[list[Element], Sequence[int]]:
-        """The elements that are in a record, and the index of each one's record: a range if each record has one."""
-        if bounds is WHOLE_PAGE:
-            return elements, [0] * len(elements)
-        starts, ends, _, openers = bounds
-        if elements is openers:
-            return elements, range(len(starts))
-        positions = list(map(self.document.position.__getitem__, elements))
-        if len(positions) == len(starts) and all(map(le, starts, positions)) and all(map(lt, positions, ends)):
-            return elements, range(len(starts))
-        ranks = list(map(bisect_right, repeat(starts), positions))
-        inside = list(map(lt, positions, map([0, *ends].__getitem__, ranks)))
-        return elements if all(inside) else list(compress(elements, inside)), [
-            rank - 1 for rank in compress(ranks, inside)
-        ]
-
-    def _zipped(self, table: Table, outer: Bounds) -> tuple[Bounds, dict[Column | Table, dict[int, Any]]]:
-        """The nth value of each column in an outer record goes to its nth inner one."""
-        lists = {column: self._lists(column, outer) for column in table.columns if isinstance(column, Column)}
-        bounds = Bounds([], [], [])
-        cells: dict[Column | Table, dict[int, Any]] = {column: {} for column in lists}
-        for owner, start in enumerate(outer.starts):
-            for column, values in lists.items():
-                cells[column].update(enumerate(values.get(owner, ()), len(bounds.owners)))
-            count = max((len(values.get(owner, ())) for values in lists.values()), default=0)
-            for part, value in zip(bounds[:3], (start, start, owner), strict=True):
-                part.extend([value] * count)
-        return bounds, cells
-
-    def _singles(self, column: Column, bounds: Bounds) -> dict[int, Any]:
-        cells: dict[int, Any] = {}
-        for pattern in column.patterns:
-            elements, indexes = self._deal(self._matcher.matches(pattern), bounds)
-            # A record's first match nearly always has its value, so the later ones are read only if it has none.
-            if type(indexes) is range:
-                found = dict(enumerate(self._values.first(pattern, elements)))
-            else:
-                firsts = dict(zip(reversed(indexes), reversed(elements), strict=True))
-                found = dict(zip(firsts, self._values.first(pattern, list(firsts.values())), strict=True))
-            if not all(found.values()):
-                rest = [not found[index] for index in indexes]
-                values = self._values.first(pattern, list(compress(elements, rest)))
-                later = [pair for pair in zip(compress(indexes, rest), values, strict=True) if pair[1]]
-                found = {index: value for index, value in found.items() if value} | dict(reversed(later))
-            cells = found | cells if cells else found
-        return cells
-
-    def _found(self, column: Column, bounds: Bounds) -> dict[Element, tuple[int, list[Any]]]:
-        """In page order, each match's record and values. The first pattern that gets something from it has it."""
-        found: dict[Element, tuple[int, list[Any]]] = {}
-        for pattern in column.patterns:
-            elements, indexes = self._deal(self._matcher.matches(pattern), bounds)
-            triples = zip(elements, indexes, self._values.every(pattern, elements), strict=True)
-            found = {element: (index, values) for element, index, values in triples if values} | found
-        if len(column.patterns) > 1:
-            return {element: found[element] for element in sorted(found, key=self.document.position.__getitem__)}
-        return found
+        """How many of its matches are in the records."""
+        return len(self._deal(search_for(pattern), bounds)[0])
 
     def values_by_position(self, column: Column) -> dict[int, list[Any]]:
         position = self.document.position
-        return {position[element]: values for element, (_, values) in self._found(column, WHOLE_PAGE).items()}
+        return {position[element]: values for element, _, values in self._found(column_plan(column), WHOLE_PAGE)}
 
     def holders(self, column: Column, bounds: Bounds, records: Sequence[int]) -> list[Element]:
         """For those of these records that have one, the first element that gives the column a value."""
-        position, found = self.document.position.__getitem__, dict[int, Element]()
-        for pattern in column.patterns:
-            matches = self._matcher.matched[id(pattern)]
-            for index in (index for index in records if index not in found):
-                first = bisect_left(matches, bounds.starts[index], key=position)
-                own = matches[first : bisect_left(matches, bounds.ends[index], first, key=position)]
-                if len(own) > 1 or len(column.patterns) > 1:
-                    own = list(islice((one for one in own if _PLAIN.first(pattern, [one])[0]), 1))
-                if own:
-                    found[index] = own[0]
+        found: dict[int, Element] = {}
+        for pattern, search in column_plan(column).patterns:
+            elements, indexes = self._deal(search, bounds)
+            for index in records:
+                own = elements[bisect_left(indexes, index) : bisect_left(indexes, index + 1)]
+                is_sure = len(own) == len(column.patterns) == 1
+                for element in own:
+                    if index in found:
+                        break
+                    if is_sure or PlainValues().first(pattern, [element])[0]:
+                        found[index] = element
         return [found[index] for index in sorted(found)]
 
-    def _lists(self, column: Column, bounds: Bounds) -> dict[int, Any]:
+    def _fill(self, table: TablePlan, outer: Bounds, above: tuple[str, ...] = ()) -> _Filled:
+        lists: dict[Column, dict[int, Any]] = {}
+        if table.rule.extent == "values":
+            bounds, lists = self._zipped(table, outer)
+        else:
+            bounds = self._bounds(table, outer)
+        records: list[Record] = [{} for _ in bounds.owners]
+        inner: dict[tuple[str, ...], _Filled] = {}
+        own: list[tuple[Column | Table, dict[int, Any], int]] = []
+        for column in table.columns if records else ():
+            name, before = column.rule.name, self._matches
+            if isinstance(column, TablePlan):
+                inner[name] = self._fill(column, bounds, above + name)
+                cells, matches = inner[name].by_owner(), self._matches - before
+            elif lists:
+                cells, matches = lists[column.rule], 0
+            else:
+                cells, matches = self._cells(column, bounds, outer), self._matches - before
+                if column.witness and len(cells) < len(records):
+                    cells = dict(sorted((self._cells(column.witness, bounds, outer) | cells).items()))
+            if table.is_flat:
+                key = name[0]
+                for index, value in cells.items():
+                    records[index][key] = value
+            else:
+                store(records, name, cells)
+            own.append((column.rule, cells, matches))
+        kept = list(compress(range(len(records)), records))
+        if table.has_carried:
+            # A carried value alone does not make a record.
+            kept = sorted({at for rule, cells, _ in own if isinstance(rule, Table) or not rule.carry for at in cells})
+        self._done.append((above, bounds, len(kept), own))
+        for name in table.mandatory:
+            complete = [index for index in kept if holds(records[index], name)]
+            if len(complete) < len(kept):
+                self.dropped[".".join((*above, *name))] = len(kept) - len(complete)
+            kept = complete
+        return _Filled(bounds, records, kept, inner)
+
+    def _bounds(self, table: TablePlan, outer: Bounds) -> Bounds:
+        if not table.starts:
+            return outer.each_within_itself()
+        found = list(map(self._matcher.find, table.starts))
+        self._matches += sum(map(len, found))
+        # Saved profiles count the first of several starts twice.
+        self._matches += len(found[0]) * (len(found) > 1)
+        return Started(self.document, self.document.in_page_order(found), table.rule.extent, outer)
+
+    def _zipped(self, table: TablePlan, outer: Bounds) -> tuple[Bounds, dict[Column, dict[int, Any]]]:
+        """The nth value of each column in an outer record goes to its nth inner one."""
+        lists = {own.rule: self._lists(own, outer) for own in table.columns if isinstance(own, ColumnPlan)}
+        starts, owners = list[int](), list[int]()
+        cells: dict[Column, dict[int, Any]] = {column: {} for column in lists}
+        for owner, start in enumerate(outer.starts):
+            for column, values in lists.items():
+                cells[column].update(enumerate(values.get(owner, ()), len(owners)))
+            count = max((len(values.get(owner, ())) for values in lists.values()), default=0)
+            starts += [start] * count
+            owners += [owner] * count
+        return Bounds(starts, starts, owners), cells
+
+    def _cells(self, column: ColumnPlan, bounds: Bounds, outer: Bounds) -> dict[int, Any]:
+        if column.rule.carry:
+            return self._carried(column.rule, bounds, outer)
+        if column.rule.joined:
+            return {index: joined(values) for index, values in self._lists(column, bounds).items()}
+        return self._lists(column, bounds) if column.rule.many else self._singles(column, bounds)
+
+    def _deal(self, search: Search, bounds: Bounds) -> Dealt:
+        elements = self._matcher.find(search)
+        self._matches += len(elements)
+        return bounds.deal(self.document, elements)
+
+    def _read(
+        self, reading: Callable[[Pattern, list[Element]], list[Any]], pattern: Pattern, elements: list[Element]
+    ) -> list[Any]:
+        if self._deadline and len(elements) > STEP:
+            return self._deadline.in_steps(partial(reading, pattern), elements)
+        return reading(pattern, elements) if elements else []
+
+    def _singles(self, column: ColumnPlan, bounds: Bounds) -> dict[int, Any]:
+        cells: dict[int, Any] = {}
+        first = self._values.first
+        for pattern, search in column.patterns:
+            elements, indexes = self._deal(search, bounds)
+            # A record's first match nearly always has its value, so the later ones are read only if it has none.
+            if type(indexes) is range:
+                found = dict(enumerate(self._read(first, pattern, elements)))
+            else:
+                firsts = dict(zip(reversed(indexes), reversed(elements), strict=True))
+                found = dict(zip(firsts, self._read(first, pattern, list(firsts.values())), strict=True))
+            if not all(found.values()):
+                given = dict(compress(found.items(), found.values()))
+                if len(found) < len(elements):
+                    rest = [index not in given for index in indexes]
+                    values = self._read(first, pattern, list(compress(elements, rest)))
+                    given.update(reversed(list(compress(zip(compress(indexes, rest), values, strict=True), values))))
+                found = given
+            cells = found | cells if cells else found
+        return cells
+
+    def _found(self, column: ColumnPlan, bounds: Bounds) -> list[tuple[Element, int, list[Any]]]:
+        """In page order, each match with its record and the values of the first pattern that gets any from it."""
+        by_pattern = []
+        for pattern, search in column.patterns:
+            elements, indexes = self._deal(search, bounds)
+            values = self._read(self._values.every, pattern, elements)
+            by_pattern.append(list(compress(zip(elements, indexes, values, strict=True), values)))
+        if len(by_pattern) == 1:
+            return by_pattern[0]
+        found = {own[0]: own for matches in reversed(by_pattern) for own in matches}
+        ordered = self.document.in_page_order([[own[0] for own in matches] for matches in by_pattern])
+        return list(map(found.__getitem__, ordered))
+
+    def _lists(self, column: ColumnPlan, bounds: Bounds) -> dict[int, Any]:
         cells: dict[int, list[Any]] = {}
-        for index, values in self._found(column, bounds).values():
-            if not (column.once and index in cells):
-                cells.setdefault(index, []).extend(values)
+        for _, index, values in self._found(column, bounds):
+            if index not in cells:
+                cells[index] = list(values)
+            elif not column.rule.once:
+                cells[index] += values
         return cells
 
     def _carried(self, column: Column, bounds: Bounds, outer: Bounds) -> dict[int, Any]:

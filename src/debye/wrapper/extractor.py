@@ -16,10 +16,10 @@ from debye.wrapper.columns import layout_for, types_of
 from debye.wrapper.deadline import Deadline
 from debye.wrapper.extraction import Extraction
 from debye.wrapper.file import Contents
-from debye.wrapper.places import Places
+from debye.wrapper.plan import table_plan
 from debye.wrapper.sighting import Lookout, Sighting
 from debye.wrapper.top_down import shapes_of, whole_records
-from debye.wrapper.values import PlainValues
+from debye.wrapper.values import Values
 
 # What places count, if values carry them.
 Counting = Literal["characters", "bytes"] | None
@@ -60,6 +60,7 @@ class Extractor:
         self._steps = with_steps(contents, cents="sup") if has_price and not contents.cents else contents
         self.gives_base = any(declared.kind == "url" for declared in self._types.values())
         self._shapes = shapes_of(contents.records, contents.examples) if contents.strategy == "top-down" else None
+        self._plan = table_plan(contents.records)
         self.layout = layout_for(contents.records, self._types, page_columns)
 
     def __call__(self, page: Page) -> Outcome:
@@ -75,8 +76,8 @@ class Extractor:
             profile, places = contents.profile if self._lookout else None, bool(self.places)
             records, dropped, sighting = read_page(contents.classic, document, deadline, places, self._shapes, profile)
         else:
-            extraction = Extraction(document, Places(document) if self.places else PlainValues(), deadline)
-            records, dropped = extraction.records(contents.records), extraction.dropped
+            extraction = Extraction(document, _places(document) if self.places else None, deadline)
+            records, dropped = extraction.records(self._plan), extraction.dropped
             sighting = self._lookout.sight(extraction, len(records)) if self._lookout else None
             if self._shapes:
                 records = whole_records(records, self._shapes, dropped)
@@ -105,6 +106,12 @@ class Extractor:
 def records_by_page(contents: Contents, pages: Iterable[Page]) -> list[list[Record]]:
     """As the pages spell them."""
     return [outcome.records for outcome in map(Extractor(contents).texts, pages)]
+
+
+def _places(document: Document) -> Values:
+    from debye.wrapper.places import Places
+
+    return Places(document)
 
 
 def _placed_in(value: object) -> Iterator[Placed]:

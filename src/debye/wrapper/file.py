@@ -178,7 +178,7 @@ def decode(content: bytes, name: str) -> Contents:
     if not all(0 <= chance <= 1 for chance in chances):
         raise damaged("a confidence is not between 0 and 1")
     if any(doubt.kind == "value" and not doubt.choices for doubt in contents.doubts):
-        raise damaged("a doubt about a value has no choices")
+        raise damaged("a question about a value has no choices")
     for selector in filter(None, (getattr(contents, step) for step in SELECTORS)):
         if problem := _selector_problem(selector):
             raise damaged(problem)

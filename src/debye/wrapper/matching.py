@@ -1,12 +1,18 @@
 """Finding the elements that a pattern matches on one page."""
 
+from collections import defaultdict
+from functools import partial
 from itertools import compress
 
 from debye.pages.document import Document
 from debye.pages.html import Element
-from debye.wrapper.conditions import judge, observer, subject
+from debye.wrapper.conditions import Subject, facts_of
 from debye.wrapper.deadline import Deadline
 from debye.wrapper.patterns import Pattern
+from debye.wrapper.plan import Filtered, Search, search_for
+
+# The fact of each element, and the elements that have each fact.
+_Facts = tuple[list[str], dict[str, list[Element]]]
 
 
 class Matcher:
@@ -15,33 +21,34 @@ class Matcher:
     def __init__(self, document: Document, deadline: Deadline | None = None) -> None:
         self.document = document
         self._deadline = deadline
-        self.count = 0  # of all the matches so far
-        self.matched: dict[int, list[Element]] = {}  # by the pattern's identity, which is cheaper than its hash
-        self._selected: dict[str, list[Element]] = {}
-        self._facts: dict[tuple[str, tuple[str, str]], list[str]] = {}
+        self._found: dict[Search, list[Element]] = {}
+        self._facts: dict[tuple[Search, Subject], _Facts] = {}
 
     def matches(self, pattern: Pattern) -> list[Element]:
+        return self.find(search_for(pattern))
+
+    def find(self, search: Search) -> list[Element]:
+        """In page order. The list is shared, so it must not be changed."""
         if self._deadline:
             self._deadline.check()
-        elements = self._selected.get(pattern.select)
-        if elements is None:
-            elements = self._selected[pattern.select] = self.document.tree.select(pattern.select)
-        for number, condition in enumerate(pattern.where):
-            about = subject(condition, pattern.read)
-            facts = None if number else self._facts.get((pattern.select, about))
-            if facts is None:
-                facts = self._observed(about, elements)
-                if not number:
-                    self._facts[pattern.select, about] = facts
-            holds = judge(condition)
-            met = {fact for fact in set(facts) if holds(fact)}
-            elements = list(compress(elements, map(met.__contains__, facts)))
-        self.count += len(elements)
-        self.matched[id(pattern)] = elements
-        return elements
+        if (found := self._found.get(search)) is None:
+            found = self._filter(search) if isinstance(search, Filtered) else self.document.tree.select(search.select)
+            self._found[search] = found
+        return found
 
-    def _observed(self, about: tuple[str, str], elements: list[Element]) -> list[str]:
-        observe = observer(self.document, about)
-        if self._deadline is None:
-            return list(map(observe, elements))
-        return self._deadline.in_steps(lambda some: list(map(observe, some)), elements)
+    def _filter(self, search: Filtered) -> list[Element]:
+        if (key := (search.source, search.subject)) not in self._facts:
+            self._facts[key] = self._observe(search.subject, self.find(search.source))
+        facts, groups = self._facts[key]
+        met = set(filter(search.holds, groups))
+        if len(met) < 2:
+            return groups[met.pop()] if met else []
+        return list(compress(self._found[search.source], map(met.__contains__, facts)))
+
+    def _observe(self, about: Subject, elements: list[Element]) -> _Facts:
+        observe = partial(facts_of, self.document, about)
+        facts = self._deadline.in_steps(observe, elements) if self._deadline else observe(elements)
+        groups = defaultdict(list)
+        for fact, element in zip(facts, elements, strict=True):
+            groups[fact].append(element)
+        return facts, groups

@@ -16,14 +16,14 @@ def as_html(contents: Contents, records: Sequence[Record] | None, suggested: Map
     preview = preview_of(contents, contents.examples if records is None else records)
     title = "Examples" if records is None else f"{counted(preview.records, 'record')} on the sample pages"
     if contents.confidence:
-        title += f"; {percent(contents.confidence.records)} sure of which records there are"
+        title += f"; {percent(contents.confidence.records)} confidence that these are the right records"
     parts = [f"<p><b>{title}</b></p>", _records(preview.first)]
     parts += ["<p><b>Least like the examples</b></p>", _records(preview.unlike)] if preview.unlike else []
     rows = (
         map(_text, (one.name, one.fill, f"{one.distinct:,}", percent(one.confidence), some(one.values, 3)))
         for one in preview.columns
     )
-    parts.append(_table(("column", "filled", "distinct", "sure", "values"), rows))
+    parts.append(_table(("column", "filled", "distinct", "confidence", "values"), rows))
     if suggested:
         fitting = ", ".join(f"{name} is {kind}" for name, kind in suggested.items())
         parts.append(f'<p>With <code>.with_types("auto")</code>, {_text(fitting, None)}.</p>')

@@ -1,13 +1,11 @@
 """Reading a pattern's values from the elements that it matched."""
 
-from functools import partial
 from typing import Any, Protocol
 
 from debye.model.records import Placed
 from debye.pages.html import Element
 from debye.pages.text import read_all
-from debye.wrapper.cuts import cut_values, first_values
-from debye.wrapper.deadline import Deadline
+from debye.wrapper.cuts import all_values, first_values, gives_several
 from debye.wrapper.patterns import Pattern
 
 
@@ -20,15 +18,25 @@ class Values(Protocol):
 
 
 class PlainValues:
+    """For one page. Columns are often cut from the same texts, so it remembers those."""
+
+    def __init__(self) -> None:
+        self._texts: dict[tuple[object, ...], list[str]] = {}
+
     def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
-        texts = read_all(pattern.read, elements)
-        return first_values(pattern.cut, texts) if pattern.cut or pattern.read == "lines" else texts
+        if pattern.cut or pattern.read == "lines":
+            return first_values(pattern.cut, self._uncut(pattern.read, elements))
+        return read_all(pattern.read, elements)
 
     def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
-        texts = read_all(pattern.read, elements)
-        if pattern.cut or pattern.read == "lines":
-            return [cut_values(pattern.cut, text) for text in texts]
-        return [[text] if text else [] for text in texts]
+        if any(map(gives_several, pattern.cut)):
+            return all_values(pattern.cut, self._uncut(pattern.read, elements))
+        return [[value] if value else [] for value in PlainValues.first(self, pattern, elements)]
+
+    def _uncut(self, read: str, elements: list[Element]) -> list[str]:
+        if (texts := self._texts.get(key := (read, *elements))) is None:
+            texts = self._texts[key] = read_all(read, elements)
+        return texts
 
 
 def joined(values: list[Any]) -> Any:
@@ -36,14 +44,3 @@ def joined(values: list[Any]) -> Any:
     if not isinstance(values[0], Placed):
         return " ".join(values)
     return Placed(values[0], text=" ".join(value["text"] for value in values), end=values[-1]["end"])
-
-
-class TimedValues:
-    def __init__(self, values: Values, deadline: Deadline) -> None:
-        self._values, self._in_steps = values, deadline.in_steps
-
-    def first(self, pattern: Pattern, elements: list[Element]) -> list[Any]:
-        return self._in_steps(partial(self._values.first, pattern), elements)
-
-    def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
-        return self._in_steps(partial(self._values.every, pattern), elements)

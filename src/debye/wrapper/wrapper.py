@@ -4,7 +4,8 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
-from itertools import islice
+from importlib import import_module
+from itertools import chain, islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,9 +14,11 @@ from debye.formats.files import FilePath, atomic_file, read_bytes
 from debye.model.column_types import RAW, as_declared, column_type
 from debye.model.doubts import Confidence, Doubt, log_doubts
 from debye.model.errors import ConversionWarning, PageError, WrapperError
+from debye.model.exports import Export
 from debye.model.records import Record
 from debye.model.repairs import Repair
 from debye.model.scheme import scheme_of
+from debye.pages.html import Element
 from debye.pages.locations import Pages
 from debye.pages.page import Page, charset_named
 from debye.pages.reading import read_pages
@@ -37,12 +40,14 @@ class Making(NamedTuple):
     """What only the program that learned a wrapper knows of it.
 
     `twins` has, by a doubt's key, how many records with the same values stand before the one that it is about.
+    `left_out` has, likewise, the first element of a record that the wrapper does not give.
     """
 
     explanation: str = ""
     pages: tuple[Page, ...] = ()
     revision: tuple[str, ...] = ()
     twins: Mapping[str, int] = {}
+    left_out: Mapping[str, Element] = {}
 
 
 class Wrapper:
@@ -145,17 +150,16 @@ class Wrapper:
         With `places`, each text is a dict that also says where it stands. `page_columns` adds `_page` and `_url`.
         The `strategy` "top-down" gives only the records that are as whole as some example.
         """
-        return list(self._records(pages, places, page_columns, strategy, 3))
+        return list(chain.from_iterable(self._by_page(pages, places, page_columns, strategy)))
 
     def stream(
         self, pages: Pages, *, places: bool = False, page_columns: bool = False, strategy: str | None = None
     ) -> Iterator[Record]:
         """As `extract`, with one page in memory at a time."""
-        return self._records(pages, places, page_columns, strategy, 2)
+        for records in self._by_page(pages, places, page_columns, strategy):
+            yield from records
 
-    def _records(
-        self, pages: Pages, places: bool, page_columns: bool, strategy: str | None, stack_level: int
-    ) -> Iterator[Record]:
+    def _by_page(self, pages: Pages, places: bool, page_columns: bool, strategy: str | None) -> Iterator[list[Record]]:
         if (key := (places, page_columns, strategy)) not in self._extractors:
             contents = with_strategy(self._contents, strategy)
             self._extractors[key] = Extractor(contents, "characters" if places else None, page_columns)
@@ -168,8 +172,8 @@ class Wrapper:
                 if failure.column not in reported:
                     reported.add(failure.column)
                     message = f"Not converted on {outcome.page}: {failure}. See {failure.column}{RAW}."
-                    warnings.warn(message, ConversionWarning, stacklevel=stack_level)
-            yield from outcome.records
+                    warnings.warn(message, ConversionWarning, stacklevel=3)
+            yield outcome.records
 
     def save(self, path: FilePath) -> None:
         """As JSON. A wrapper of the method "context" is written as an oe-pattern if the name ends in .xml."""
@@ -195,6 +199,18 @@ class Wrapper:
         settings |= {"locale": contents.locale, "base address": contents.base_url}
         lines = [f"\n{name}: {value}" for name, value in settings.items() if value]
         return scheme + rules + "".join(lines)
+
+    def export(
+        self, to: str = "parsel", pages: Pages | None = None, *, agent: FilePath | None = None, untyped: bool = False
+    ) -> Export:
+        """As code that runs without debye: "parsel", "scrapy" or "xpath". It is checked on the `pages`, if any.
+
+        A spider takes the way of the `agent`. With `untyped`, numbers and dates stay as the page spells them.
+        """
+        given = () if pages is None else read_pages(pages, self._sieve)
+        # Exporting builds on this package, so it is looked up only now.
+        done: Export = import_module("debye.exporting.export").export(self._contents, to, given, agent, untyped)
+        return done
 
     def _repr_html_(self) -> str:
         from debye.wrapper.notebook import as_html
