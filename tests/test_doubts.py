@@ -200,7 +200,7 @@ def test_a_page_with_no_records_is_asked_about_once():
     wrapper = debye.learn([SHOP, other], BOOKS[0])
     (doubt,) = wrapper.doubts
     assert (doubt.page, doubt.record) == ("other.html", dict.fromkeys(BOOKS[0]))
-    with pytest.raises(debye.ExampleError, match="True does not answer this doubt"):
+    with pytest.raises(debye.ExampleError, match="True does not answer this question"):
         debye.answer(wrapper, doubt, True)
     settled = debye.answer(wrapper, doubt, False)
     assert (settled.doubts, debye.learn([SHOP, other], base=settled).doubts) == ((), ())
@@ -269,7 +269,7 @@ def test_commands_say_the_doubts_and_keep_their_status(learn, run):
     assert (done.returncode, done.stderr.count(question)) == (0, 1)
     sure = debye.load("w.json").confidence
     assert run("show", "w.json").stdout.splitlines()[-2:] == [
-        f"sure of: the records {sure.records:.0%}, name {sure.columns['name']:.0%}, cost {sure.columns['cost']:.0%}",
+        f"confidence: the records {sure.records:.0%}, name {sure.columns['name']:.0%}, cost {sure.columns['cost']:.0%}",
         f"unsure: {question}",
     ]
     assert run("learn", "p.html", "--from", "w.json", "--ask", "-o", "w.json", input="2\n").returncode == 0
@@ -354,3 +354,18 @@ def test_a_rule_edited_by_hand_is_kept_where_it_fits_and_named_where_it_goes(sho
         "The rule for author was replaced. It was: the text of `li:first-child span`."
     ]
     assert "title: the text of `ul > li > h3`" in debye.load("w.json").describe()
+
+
+def test_an_answer_about_a_record_leaves_its_empty_cells_in_doubt():
+    def price(number, book):
+        plain = f"<span class=amount>${book['price']}</span>"
+        return plain if number % 4 else f"<del><span class=amount>$1{book['price']}</span></del> <ins>{plain}</ins>"
+
+    cards = (f"<li><h3>{b['title']}</h3><i>{b['author']}</i><p class=price>{price(n, b)}" for n, b in enumerate(BOOKS))
+    shop, (first, second, *_) = page(f"<ul>{''.join(cards)}</ul>"), BOOKS
+    shown = {"title": first["title"], "author": first["author"], "was": "$19.99", "price": "$9.99"}
+    wrapper = debye.learn(shop, [shown, {"title": second["title"], "author": second["author"]}])
+    asked = {doubt.column: doubt.choices for doubt in wrapper.doubts}
+    assert "price" not in wrapper.extract(shop)[1]
+    assert asked["price"][0] is None
+    assert asked["price"][1] in [f"${book['price']}" for book in BOOKS]

@@ -73,6 +73,6 @@ def test_changes_are_found_by_columns_ids_and_leave_out_the_record_that_was_taug
 
 
 def test_advice_for_the_command_line_is_left_out():
-    assert plainly('Is "a. B --c" a record? It has others. `debye classify` sorts them. Use --render.') == (
+    assert plainly('Is "a. B --c" a record? It has others. `debye classify` sorts them. Use --pin.') == (
         'Is "a. B --c" a record? It has others.'
     )

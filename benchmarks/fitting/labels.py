@@ -27,21 +27,9 @@ _ENOUGH_VALUES = 500
 Tally = tuple[int, int, int]
 
 
-class _RememberingMatcher(Matcher):
-    """Candidates share most of their patterns."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
-        self._known: dict[object, list[Element]] = {}
-
-    def matches(self, pattern: Pattern) -> list[Element]:
-        if (key := (pattern.select, pattern.where, pattern.read)) not in self._known:
-            self._known[key] = super().matches(pattern)
-        return self._known[key]
-
-
 class _RememberingValues(PlainValues):
     def __init__(self) -> None:
+        super().__init__()
         self._known: dict[object, dict[Element, list[Any]]] = {}
 
     def every(self, pattern: Pattern, elements: list[Element]) -> list[list[Any]]:
@@ -58,7 +46,7 @@ class _Page:
     def __init__(self, page: LabelledPage, source: Source, stage: Stage) -> None:
         self._truth, self._alternatives = page.records, source.alternatives
         self._document = Document(next(iter(read_pages(page.path))), stage.steps, scripts=stage.scripts)
-        self._matcher, self._values = _RememberingMatcher(self._document), _RememberingValues()
+        self._matcher, self._values = Matcher(self._document), _RememberingValues()
         self._wanted: dict[tuple[str, ...], list[Counter[object]]] = {}
         self._tallies: dict[object, list[Tally]] = {}
 

@@ -95,7 +95,9 @@ def wrapper_of(searched: Searched, lessons: Lessons, trust: Trust) -> tuple[Wrap
         confidence=confidence_in(claims, trust),
         doubts=(*notes, *(one.doubt for one in asked)),
     )
-    return Wrapper(contents, making=Making(explain(chosen), twins={one.doubt.key: one.twins for one in asked})), claims
+    twins = {one.doubt.key: one.twins for one in asked}
+    left_out = {one.doubt.key: one.element for one in asked if one.doubt.kind == "left out"}
+    return Wrapper(contents, making=Making(explain(chosen), twins=twins, left_out=left_out)), claims
 
 
 def _best_that_obeys(

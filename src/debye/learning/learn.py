@@ -6,6 +6,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from debye.formats.files import FilePath
+from debye.indexing.garbage import collector_paused
 from debye.learning.choosing import learn_tree_rules
 from debye.learning.examples.answers import Answer
 from debye.learning.examples.lessons import Lessons, Pointed, checked_pins, checked_selector, gather, on_top_of
@@ -13,7 +14,9 @@ from debye.learning.examples.respelling import Speller, respell
 from debye.learning.examples.sampling import sample
 from debye.learning.review.revision import revision
 from debye.model.column_types import check_types
+from debye.model.doubts import Doubt
 from debye.model.errors import ExampleError
+from debye.model.records import paths_and_texts, texts
 from debye.pages.document import Document
 from debye.pages.locations import Pages
 from debye.pages.page import Page, charset_named
@@ -25,12 +28,13 @@ from debye.wrapper.extractor import records_by_page
 from debye.wrapper.file import Contents
 from debye.wrapper.patterns import walk_columns
 from debye.wrapper.profiling import with_profile
-from debye.wrapper.wrapper import Wrapper, contents_of, load, making_of
+from debye.wrapper.wrapper import Making, Wrapper, contents_of, load, making_of
 
 Records = Mapping[str, object] | Sequence[Mapping[str, object]] | FilePath
 Learner = Callable[[list[Document], Lessons], Wrapper]
 
 
+@collector_paused()
 def learn(
     pages: Pages,
     examples: Records = (),
@@ -63,6 +67,10 @@ def learn(
     pinned = (earlier.pins if earlier else {}) | checked_pins(pins or {})
     lessons = replace(lessons, pins={name: pin for name, pin in pinned.items() if pin})
     if not (lessons.examples or lessons.pins or (earlier and earlier.examples)):
+        if earlier and earlier.doubts and not lessons.rejected:
+            # A repair may leave questions and no example, and then the answers are the first.
+            asked = sample(read_pages(pages, Sieve(earlier.syntax)), lambda page: Speller(Document(page, earlier)), ())
+            return Wrapper(earlier, making=Making(pages=tuple(one.document.page for one in asked)))
         raise ExampleError('There is no example with a value. Give at least one record, such as {"title": "Dune"}.')
     locale = (earlier.locale if earlier else "") if locale is None else locale
     base_url = (earlier.base_url if earlier else "") if base_url is None else base_url
@@ -89,13 +97,14 @@ def learn(
         lessons = on_top_of(earlier, lessons, [record for records in before for record in records])
         if not lessons.examples:
             raise ExampleError("Every example of the wrapper is now rejected. Give a new example too.")
-    wrapper = learner(documents, lessons)
+    scattered = frozenset(value for value in texts(lessons.examples) if not any(one.has(value) for one in spellers))
+    wrapper = learner(documents, replace(lessons, scattered=scattered))
     columns = {".".join(path) for path, _ in walk_columns(contents_of(wrapper).records)}
     kept = dict.fromkeys(links, "url") | (earlier.types if earlier else {})
     kept = {name: spelled for name, spelled in kept.items() if name in columns}
     contents = structs.replace(
         with_profile(structs.replace(contents_of(wrapper), encoding=steps.encoding), sampled),
-        doubts=tuple(doubt for doubt in wrapper.doubts if doubt.key not in lessons.settled),
+        doubts=tuple(doubt for doubt in (*wrapper.doubts, *_untouched(lessons)) if doubt.key not in lessons.settled),
         settled=lessons.settled,
         unwanted=dict(lessons.unwanted),
     )
@@ -117,6 +126,13 @@ def _steps_asked(earlier: Contents | None, encoding: str | None, within: str | N
         "within": within and checked_selector(within, "The part to keep within"),
     }
     return with_steps(earlier or AS_IT_IS, **{step: own for step, own in told.items() if own is not None})
+
+
+def _untouched(lessons: Lessons) -> list[Doubt]:
+    """The earlier doubts about columns that no example has, whose rules stay as they were."""
+    taught = {name for name, _ in paths_and_texts(lessons.examples)}
+    earlier = lessons.earlier.doubts if lessons.earlier else ()
+    return [doubt for doubt in earlier if doubt.kind == "value" and doubt.column not in taught]
 
 
 def _is_as_before(new: Contents, old: Contents) -> bool:

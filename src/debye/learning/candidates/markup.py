@@ -1,7 +1,7 @@
 """The features of an element that CSS can say: its attributes, ancestors, rank and neighbours."""
 
 import re
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from math import log2
 from typing import NamedTuple
 
@@ -108,21 +108,22 @@ class Markup:
             if level < _RANKED_LEVELS:
                 is_cell = site.tags[at] in ("td", "th", "cell")
                 kind = "rank of a cell" if is_cell else "rank" if index else "first child"
-                yield self._ranked(kind, Step(level, test=f":nth-child({index + 1})"), site.ranks.__getitem__)
+                yield self._ranked(kind, Step(level, test=f":nth-child({index + 1})"), site.ranks)
                 kind = "rank of its tag" if site.type_ranks[at] else "first of its tag"
-                yield self._ranked(kind, route[-1], lambda other: (site.tags[other], site.type_ranks[other]))
+                yield self._ranked(kind, route[-1], site.tagged_ranks)
             if level < _LEVELS and (from_end := len(siblings) - index) <= 3:
                 test = ":last-child" if from_end == 1 else f":nth-last-child({from_end})"
                 kind = "last child" if from_end == 1 else "rank from the end"
-                yield self._ranked(kind, Step(level, test=test), lambda o: len(site.siblings(o)[0]) - site.ranks[o])
+                yield self._ranked(kind, Step(level, test=test), site.ranks_from_end)
             if level in (2, 4, 7, 11):
                 mask = site.select(css.chain(Step(0, self._sort), *route[1:], route[0]._replace(tag="")))
                 yield Feature("route", mask, tuple(route), qualities={"rule: levels up": level})
 
-    def _ranked(self, kind: str, step: Step, rank: Callable[[int], Hashable]) -> Feature:
+    def _ranked(self, kind: str, step: Step, ranks: Sequence[Hashable]) -> Feature:
         """Counted here and not by CSS, which would count a wide row's cells anew for each column."""
         site, level = self._site, step.level
-        groups = site.groups(self._sort, (step.test.partition("(")[0], level), lambda at: rank(site.above(at, level)))
+        above = site.all_above(level)
+        groups = site.groups(self._sort, (step.test.partition("(")[0], level), lambda at: ranks[above[at]])
         at = self._line[level]
         qualities = {"rule: levels up": level, "rule: rank (log)": log2(1 + site.ranks[at])}
         if site.tags[at] in ("td", "th") and self._has_shifted_cells(at):

@@ -32,7 +32,7 @@ class Answer(NamedTuple):
 
 def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
     if not isinstance(doubt, Doubt):
-        raise ExampleError(f"{doubt!r} is no doubt. Give one of `wrapper.doubts`.")
+        raise ExampleError(f"{doubt!r} is not a question. Give one of `wrapper.doubts`.")
     answer = Answer(doubt.key, amends=doubt.kind != "left out")
     # To say that something is a record of its own is to say that there are two.
     others = (doubt.beside,) if doubt.beside and shortfall(doubt.beside, contents.examples) else ()
@@ -44,12 +44,12 @@ def read_answer(contents: Contents, doubt: Doubt, reply: Reply) -> Answer:
         own = (doubt.record,)
         return answer._replace(declined=own) if doubt.kind == "left out" else answer._replace(rejected=own)
     if doubt.kind != "value" and (reply is not True or not any(texts(doubt.record))):
-        raise ExampleError(f"{reply!r} does not answer this doubt. Give True or False, or the record as it should be.")
+        raise ExampleError(f"{reply!r} does not answer this question. Give True, False, or the right record.")
     example = _sure_part(contents, doubt)
     if doubt.kind != "value":
         return answer._replace(examples=(*others, example))
     if (path := column_paths(contents.records).get(doubt.column)) is None:
-        raise ExampleError(f"The doubt is about {doubt.column!r}, which is no column of this wrapper.")
+        raise ExampleError(f"The question is about {doubt.column!r}, which is no column of this wrapper.")
     value = doubt.choices[0] if reply is True else reply
     is_list = columns_by_name(contents.records)[doubt.column].many and value is not None
     if isinstance(value, list | tuple) and not is_list:

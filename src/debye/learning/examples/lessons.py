@@ -39,6 +39,7 @@ class Lessons:
     """`earlier` is the wrapper that they add to, if its rules are for the tree.
 
     `settled` has the keys of the doubts that were answered, and `unwanted` the items that were taken out of lists.
+    `scattered` are the examples' values that no sample page has in one piece.
     """
 
     examples: list[Record]
@@ -53,6 +54,7 @@ class Lessons:
     settled: tuple[str, ...] = ()
     unwanted: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     pins: Mapping[str, str] = field(default_factory=dict)
+    scattered: frozenset[str] = frozenset()
 
     @cached_property
     def pinned(self) -> dict[Name, Pattern]:

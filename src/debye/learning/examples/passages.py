@@ -23,17 +23,17 @@ _LONGEST_GAP = 5_000
 
 class _Paragraphs:
     def __init__(self, document: Document) -> None:
-        self.speller = Speller(document)
+        self._document = document
 
     @cached_property
     def _units(self) -> tuple[str, dict[str, str]]:
         """The page's text, and by their folded forms its lines and its blocks that hold no others, longest first."""
-        document = self.speller.document
+        document = self._document
         own = [
             *map(whole_text, document.tree.select(f"{_BLOCK}:not(:has({_BLOCK}))")),
             *lines(document.elements[0]).split(" \n "),
         ]
-        return fold(self.speller.texts[0]), {
+        return fold(Speller(document).texts[0]), {
             fold(text): text for text in sorted(own, key=len, reverse=True) if fold(text)
         }
 
@@ -62,7 +62,7 @@ class Passages:
             name
             for record in given.examples
             for name, value in _single_values(record)
-            if " " in value and not any(page.speller.has(value) for page in self._pages) and self._split(value)[1:]
+            if " " in value and value in given.scattered and self._split(value)[1:]
         }
         lists = {name: replace(old[name], many=True, joined=False) for name in self._names & old.keys()}
         self.lessons = dataclasses.replace(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from debye.learning.examples.respelling import Speller
 from debye.model.errors import PageError
-from debye.model.records import Record, texts
+from debye.model.records import Loose, Record, texts
 from debye.pages.page import Page
 from debye.pages.preparation import Syntax
 
@@ -27,7 +27,7 @@ class _Sample:
     def offer(self, page: Speller) -> None:
         if len(self.pages) >= _FEWEST_PAGES and (len(self.pages) >= _MOST_PAGES or self._size >= _ELEMENT_BUDGET):
             wanted = (at for at, count in enumerate(self._holders) if count < _HOLDERS_PER_RECORD)
-            held = [at for at in wanted if page.holds(self._shown[at])]
+            held = [at for at in wanted if self._holds(page, self._shown[at])]
             self.searched = 0 if held else self.searched + 1
             if not held:
                 return
@@ -35,6 +35,14 @@ class _Sample:
                 self._holders[at] += 1
         self.pages.append(page)
         self._size += len(page.document.elements)
+
+    def _holds(self, page: Speller, record: Record) -> bool:
+        """A record that a sample page has as it was typed is not sought in other spellings, which is slow."""
+        values = list(texts(record))
+        is_as_typed = not any(isinstance(one, Loose) for one in values) and any(
+            all(map(own.has, values)) for own in self.pages
+        )
+        return all(map(page.has, values)) if is_as_typed else page.holds(record)
 
     @property
     def held(self) -> int:

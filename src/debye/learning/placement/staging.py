@@ -1,6 +1,6 @@
 """Preparing the pages so that the examples have elements to be in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +28,7 @@ from debye.pages.syntax import steps_for
 from debye.wrapper.patterns import Column, walk_columns
 
 _FEWEST_LINES = 3
+Arrange = Callable[[Sequence[PageText], Sequence[Example], Lessons, Breadth], list[Arrangement]]
 
 
 class Stage(NamedTuple):
@@ -40,7 +41,9 @@ class Stage(NamedTuple):
     pages: Sequence[PageText]
 
 
-def prepare(documents: Sequence[Document], lessons: Lessons, weights: Weights, breadth: Breadth) -> Stage:
+def prepare(
+    documents: Sequence[Document], lessons: Lessons, weights: Weights, breadth: Breadth, arrange: Arrange | None = None
+) -> Stage:
     """A remedy is kept if it brings missing values to light, or places the examples better by its margin."""
     limit = TimeLimit(documents, sum(1 for _ in texts([*lessons.examples, *lessons.rejected])))
     examples = take_all_apart(lessons.examples, lessons.pointed.examples)
@@ -50,7 +53,7 @@ def prepare(documents: Sequence[Document], lessons: Lessons, weights: Weights, b
         site = Site(own, limit.check)
         pages = [PageText(site, number, weights, lessons.pinned) for number in range(len(own))]
         missing = [min((_missing(example, page) for page in pages), key=len) for example in examples]
-        found = [] if any(missing) else _arrangements(pages, examples, lessons, breadth)
+        found = [] if any(missing) else (arrange or _arrangements)(pages, examples, lessons, breadth)
         return Attempt(steps, scripts, pages, examples, missing, found)
 
     best = attempt(*_first_steps(documents, lessons))

@@ -96,12 +96,18 @@ class CellSigns:
         view, task, sample = self._view, self._task, self._view.sample
         # What an example shows too is no sign.
         usual = {sign for index in self._cases for sign in self._of_cell(index)}
+        # But an example makes its record look usual even in a column of which it says nothing.
+        silent = (sample.index(case.record[0]) for case in task.cases if case.is_silent)
+        is_unsaid = any(self._may_be_filled(index) for index in silent if index is not None)
+        is_unsaid &= all(case.values for case in self._cases.values())
         instances = []
         for index, start in enumerate(sample.starts):
             if index not in self._cases:
                 own = {*self._of_cell(index)} - usual
                 own |= set() if index in self._cells else {"empty: any", *self._of_absence(sample.ranges[index])}
                 around = self._of_records[index] if own else ()
+                if is_unsaid and self._may_be_filled(index):
+                    own.add("empty: as in an example that does not say so")
                 instances.append(Instance(start, frozenset({*own, *around, *self._of_rivals(index)})))
             elif self._unshown(index):
                 instances.append(Instance(start, frozenset({*self._of_example(index), *self._of_rivals(index)})))
@@ -114,6 +120,12 @@ class CellSigns:
         ]
         suspects = grouped("value", instances, len(sample), context)
         return Claim(view, self._name, settings, context, suspects, self._choices)
+
+    def _may_be_filled(self, index: int) -> bool:
+        if index in self._cells:
+            return False
+        signs = (*self._of_empty(self._view.sample.ranges[index]), *self._of_rivals(index))
+        return any("has a like value" in sign or sign.endswith("gives a value") for sign in signs)
 
     def _context(self) -> dict[str, float]:
         task, rule, records = self._task, self._rule, len(self._view.sample)

@@ -12,6 +12,7 @@ from debye.learning.trust.view import View
 from debye.model.doubts import Choice, Doubt, name_of
 from debye.model.records import rows_at, texts
 from debye.model.wording import counted, quoted, some
+from debye.pages.html import Element
 
 # The learner is sure when the chance that something it has not asked about is wrong on its pages falls below this.
 _TOLERATED_RISK = 0.25
@@ -47,6 +48,7 @@ class Asked(NamedTuple):
 
     doubt: Doubt
     twins: int
+    element: Element
 
 
 def weight_of(risk: float, share: float) -> float:
@@ -74,9 +76,11 @@ def questions(claims: Sequence[Claim], weights: Weights, settled: Sequence[str])
     odd = [doubt.record for doubt in asked if doubt.kind == "value"]
     first = [doubt for _, doubt in worst if doubt.kind == "record" and odd.count(doubt.record) > 2][:1]
     asked = [*first, *(doubt for doubt in asked if doubt not in first)]
-    return [
-        Asked(doubt, _twins_before(*places[doubt.key], doubt) if doubt.kind != "left out" else 0) for doubt in asked
-    ]
+    return [_placed(doubt, *places[doubt.key]) for doubt in asked]
+
+
+def _placed(doubt: Doubt, view: View, at: int) -> Asked:
+    return Asked(doubt, _twins_before(view, at, doubt) if doubt.kind != "left out" else 0, view.site.elements[at])
 
 
 def _twins_before(view: View, at: int, doubt: Doubt) -> int:
