@@ -1,6 +1,7 @@
 """Score the learners that get no example table: `discover` and `structure`. See docs/benchmarks.md."""
 
 import argparse
+import json
 import random
 import time
 from collections import Counter, defaultdict
@@ -9,13 +10,17 @@ from statistics import mean, median
 
 from corpus import Record, Source, find_sources, read_source
 from examples import Example, columns, next_example
+from fit import fold_of
 from metrics import column_f1, count_values, f1, is_table, record_f1
 from running import OutOfTime, Result, describe, run, time_limit
 
 import debye
+from debye.unaided.choosing import Taste
+from debye.unaided.discovery import best_of, survey
 
 EXAMPLE_RECORDS = 3
-Figures = tuple[float, float, float, float]  # record F1, column F1, columns out per column labelled, seconds
+# Record F1, column F1, columns out for each one labelled, seconds, and whether each name agrees with its label.
+Figures = tuple[float, float, float, float, list[bool]]
 
 
 def rename(records: list[Record], names: dict[str, str], prefix: str = "") -> list[Record]:
@@ -70,13 +75,13 @@ def example_values(source: Source, names: dict[str, str]) -> dict[str, list[str]
     return {column: shuffler.sample(values[column], len(values[column])) for column in sorted(values)}
 
 
-def score(source: Source, mode: str) -> Figures:
+def score(source: Source, mode: str, taste: Taste | None = None) -> Figures:
     names, pages = plain_names(source), [page.path for page in source.training]
     started = time.process_time()
     if mode == "structure":
         wrapper = debye.structure(pages, example_values(source, names))
     else:
-        wrapper = debye.discover(pages[:1] if mode == "single" else pages)
+        wrapper = best_of(survey(pages[:1] if mode == "single" else pages, taste=taste))
     seconds = time.process_time() - started
     test = run(wrapper.extract, source.test, source)
     paths = set[str]().union(*(columns(record) for _, _, extracted in test for record in extracted))
@@ -84,9 +89,21 @@ def score(source: Source, mode: str) -> Figures:
         found = {path: path.rpartition(".")[2] for path in paths}
     else:
         found = match_columns(run(wrapper.extract, source.training, source), names)
+    agreeing = [
+        names_agree(path, labelled.rpartition("_")[0]) for path, labelled in found.items() if labelled in names.values()
+    ]
     pairs = [(rename(expected, names), rename(extracted, found)) for _, expected, extracted in test]
     cells = column_f1([(level(want), level(got)) for want, got in pairs])
-    return record_f1(pairs), cells, len(paths) / len(names), seconds
+    return record_f1(pairs), cells, len(paths) / len(names), seconds, agreeing
+
+
+def names_agree(found: str, labelled: str) -> bool:
+    """Whether they share a word, to its first five letters. The labels' names are English, whatever the site's are."""
+    stems = [
+        {word[:5].removesuffix("s") for word in name.rpartition(".")[2].split("_") if not word.isdecimal()}
+        for name in (found, labelled)
+    ]
+    return not stems[0].isdisjoint(stems[1])
 
 
 def level(records: list[Record]) -> list[Record]:
@@ -96,23 +113,27 @@ def level(records: list[Record]) -> list[Record]:
 
 
 def line(name: str, scores: list[Figures]) -> str:
-    records, cells, widths, seconds = zip(*scores, strict=True)
-    return f"{name[:44]:44} {mean(records):6.3f} {mean(cells):6.3f} {median(widths):6.1f} {median(seconds):7.2f}"
+    records, cells, widths, seconds, agreeing = zip(*scores, strict=True)
+    named = mean([one for own in agreeing for one in own] or [0])
+    figures = f"{mean(records):6.3f} {mean(cells):6.3f} {median(widths):6.1f} {median(seconds):7.2f} {named:6.2f}"
+    return f"{name[:44]:44} {figures}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("mode", choices=("structure", "discover", "single"))
     parser.add_argument("roots", nargs="+", type=Path)
+    parser.add_argument("--held-out", type=Path, metavar="FOLDER", help="where fit_tables.py wrote its folds")
     options = parser.parse_args()
-    print(f"{'':44} record column  width learn s")
+    print(f"{'':44} record column  width learn s  names")
     suites = defaultdict[str, list[Figures]](list)
-    for source in map(read_source, find_sources(options.roots)):
+    for folder in find_sources(options.roots):
+        source, weights = read_source(folder), options.held_out and options.held_out / f"tables-{fold_of(folder)}.json"
         try:
             with time_limit():
-                figures, note = score(source, options.mode), ""
+                figures, note = score(source, options.mode, weights and Taste.of(json.loads(weights.read_bytes()))), ""
         except (Exception, OutOfTime) as error:
-            figures, note = (0.0, 0.0, 0.0, 0.0), describe(error)
+            figures, note = (0.0, 0.0, 0.0, 0.0, []), describe(error)
         suites[source.name.partition("/")[0]].append(figures)
         print(line(source.name, [figures]), note, flush=True)
     print()

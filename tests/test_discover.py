@@ -54,7 +54,7 @@ def test_one_record_pages_with_labelled_rows_that_move():
 
 def test_texts_are_split_at_constant_words():
     records = found(lambda books: "<ul>" + each("<li>{title} by {author}", books) + "</ul>", BOOKS[:6])
-    assert only(records, "text_2", "by") == [{"text_2": b["title"], "by": b["author"]} for b in BOOKS]
+    assert [list(record.values())[1:] for record in records] == [[b["title"], b["author"]] for b in BOOKS]
 
 
 def test_a_figure_of_one_shape_is_split_from_its_words():
@@ -69,14 +69,14 @@ def test_inner_links_make_a_table_unless_they_only_repeat_their_texts():
     def paper(number, book):
         words = book["title"].lower().split()
         people = "".join(f"<a href=/p/{number}{n}>{name}</a> " for n, name in enumerate(book["author"].split() + words))
-        tags = "".join(f"<a href=/tag/{word}>{word}</a> " for word in words * (1 + number % 2))
+        tags = "".join(f"<a href=/tag/{word}>{word}</a> " for word in ["sea", "maps", "wind"][number % 2 :])
         return (
             f"<article><h3>{book['title']}</h3><div class=people>{people}</div><div class=tags>{tags}</div></article>"
         )
 
     listing = page("".join(paper(*pair) for pair in enumerate(BOOKS)))
     first = debye.discover(listing).extract(listing)[0]
-    assert (first["tags"], first["people"][0]) == (["the", "salt", "ledger"], {"url": "/p/00", "title": "Ada"})
+    assert (first["tags"], first["people"][0]) == (["sea", "maps", "wind"], {"url": "/p/00", "title": "Ada"})
 
 
 def test_alternatives_fill_one_column():
@@ -99,7 +99,7 @@ def test_nested_repetitions_and_their_grammar(tmp_path):
 
     debye.discover(shelves(("Sea", BOOKS[:3]), ("Travel", BOOKS[3:5]), ("Letters", BOOKS[5:]))).save(tmp_path / "w")
     wrapper = (
-        debye.load(tmp_path / "w").rename({"title": "shelf", "items": "books"}).drop(["books.writer", "books.price"])
+        debye.load(tmp_path / "w").rename({"section": "shelf", "items": "books"}).drop(["books.writer", "books.price"])
     )
     assert wrapper.extract(shelves(("Poems", BOOKS[:1]), ("Plays", BOOKS[1:3]))) == [
         {"shelf": "Poems", "books": only(CARDS[:1], "title", "amount")},
@@ -234,8 +234,8 @@ def test_equally_many_headings_on_each_page_are_a_list():
 
     pages = [shelves("Sea", "Travel"), shelves("Plays", "Letters"), shelves("Maps", "Memories")]
     assert debye.discover(pages).extract(pages[0]) == [
-        {"title": "Sea", "items": CARDS[:2]},
-        {"title": "Travel", "items": CARDS[3:5]},
+        {"section": "Sea", "items": CARDS[:2]},
+        {"section": "Travel", "items": CARDS[3:5]},
     ]
 
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from debye.formats.output import write_records
     from debye.methods import answer, learn
     from debye.model.doubts import Confidence, Doubt
+    from debye.model.exports import Export
     from debye.model.repairs import Repair
     from debye.pages.page import Page
     from debye.pipeline.summary import Summary
@@ -41,7 +42,8 @@ if TYPE_CHECKING:
     from debye.storage.writing import store_records
     from debye.structuring.structure import structure
     from debye.unaided.classes import classify
-    from debye.unaided.discovery import discover
+    from debye.unaided.discovery import discover, tables
+    from debye.unaided.found_table import FoundTable
     from debye.wrapper.wrapper import Wrapper, load
 
 __all__ = [
@@ -53,8 +55,10 @@ __all__ = [
     "DriftError",
     "Error",
     "ExampleError",
+    "Export",
     "Finding",
     "FormatError",
+    "FoundTable",
     "Outlier",
     "OutputError",
     "Page",
@@ -89,6 +93,7 @@ __all__ = [
     "skeleton",
     "store_records",
     "structure",
+    "tables",
     "to_pandas",
     "to_polars",
     "write_records",
@@ -98,7 +103,9 @@ __all__ = [
 _HOMES = {
     "Confidence": "model.doubts",
     "Doubt": "model.doubts",
+    "Export": "model.exports",
     "Finding": "checking.findings",
+    "FoundTable": "unaided.found_table",
     "Outlier": "checking.findings",
     "Page": "pages.page",
     "Repair": "model.repairs",
@@ -128,6 +135,7 @@ _HOMES = {
     "skeleton": "querying.query",
     "store_records": "storage.writing",
     "structure": "structuring.structure",
+    "tables": "unaided.discovery",
     "to_pandas": "formats.frames",
     "to_polars": "formats.frames",
     "write_records": "formats.output",

@@ -1,15 +1,14 @@
 """Table cells whose rank in the row does not say which column they are in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from debye.pages.grid import span
 from debye.unaided.nodes import Node
-from debye.wrapper.conditions import Condition, label
+from debye.wrapper.conditions import label
 
 _MOST_HEADED = 0.9
 
 
-def table_columns(nodes: Sequence[Node]) -> dict[Node, Condition]:
+def table_columns(nodes: Sequence[Node]) -> dict[Node, str]:
     """Each cell's header if the columns change places, or its number if merged cells shift them; else nothing."""
     cells = {node: cell for node in nodes if node.tag in ("td", "th") and (cell := node.document.cell(node.element))}
     # In a cell that holds a table, a condition would speak of the inner one.
@@ -21,14 +20,7 @@ def table_columns(nodes: Sequence[Node]) -> dict[Node, Condition]:
     places = {(label(cell.header), cell.column) for cell in cells.values()}
     is_headed = sum(all(row) and len(set(row)) == len(row) for row in rows.values()) >= _MOST_HEADED * len(rows)
     if is_headed and len({header for header, _ in places if header}) < sum(bool(header) for header, _ in places):
-        spelled = {label(cell.header): cell.header for cell in cells.values()}
-        return {node: Condition("header", spelled[label(cell.header)]) for node, cell in cells.items()}
+        return {node: label(cell.header) for node, cell in cells.items()}
     if len({(node.rank, cell.column) for node, cell in cells.items()}) > len({node.rank for node in cells}):
-        return {node: Condition("column", str(cell.column)) for node, cell in cells.items()}
+        return {node: str(cell.column) for node, cell in cells.items()}
     return {}
-
-
-def spans_rows(nodes: Collection[Node]) -> bool:
-    """Whether these are in cells that also serve the records below them."""
-    cells = [node.element.closest("td,th") for node in nodes if not node.element.select_one("table")]
-    return any(cell is not None and span(cell, "rowspan") > 1 for cell in cells)

@@ -5,20 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from debye.indexing import css
 from debye.unaided.nodes import Node, Profile, Run, likeness, usual_profile
-from debye.unaided.telling import Teller, names_of
 
 _ALIKE = 0.55
 _RICH = 4
 _ITEM_TAGS = ("li", "tr", "article", "dt", "dd", "line")
+_NAMING = ("id", "itemprop", "itemtype", "role", "data-testid")
 _MOST_KINDS = 40
 _LABELLED_SIZE = 150
 
 
 @dataclass(eq=False)
 class Kind:
-    """`step` is the compound selector that picks them among their siblings."""
+    """`step` tells it from the other kinds among their siblings."""
 
     step: str
     members: list[Node]
@@ -47,15 +46,16 @@ def kinds_in(runs: Sequence[Run]) -> dict[Node, Kind]:
     for tag, nodes in by_tag.items():
         named = [] if _are_labelled(nodes) else _merged(_by_name(nodes))
         groups = [part for group in named for part in _split(group)] or [nodes]
-        teller = Teller(nodes)
-        for members in sorted(groups, key=lambda members: -sum(1 + node.size for node in members))[:_MOST_KINDS]:
-            if members := [node for node in members if node not in kind_of]:
-                test, passing = teller.test_for(members)
-                # What no selector can tell from a kind that is already known is no kind of its own.
-                if 5 * sum(node in kind_of for node in passing) <= len(passing):
-                    kind = Kind(css.name(tag) + test, [node for node in passing if node not in kind_of])
-                    kind_of |= dict.fromkeys(kind.members, kind)
+        groups.sort(key=lambda members: -sum(1 + node.size for node in members))
+        for number, members in enumerate(groups[:_MOST_KINDS]):
+            kind_of |= dict.fromkeys(members, Kind(f"{tag} {number}", members))
     return kind_of
+
+
+def _names_of(node: Node) -> list[str]:
+    """What the page's author called it."""
+    named = ((key, node.element.attr(key)) for key in _NAMING)
+    return [*node.classes, *(f"#{value}" if key == "id" else f"{key}={value}" for key, value in named if value)]
 
 
 def _are_labelled(nodes: list[Node]) -> bool:
@@ -80,7 +80,7 @@ def _are_labelled(nodes: list[Node]) -> bool:
 
 
 def _by_name(nodes: Sequence[Node]) -> list[_Group]:
-    names = [names_of(node) for node in nodes]
+    names = [_names_of(node) for node in nodes]
     counts = Counter(name for own in names for name in own)
     parents = len({node.parent for node in nodes})
 

@@ -1,145 +1,149 @@
-"""Names for discovered columns: from microdata, labels, table headers, class names, or the kind of value."""
+"""Names for discovered columns: from labels, headers, keys, microdata, class names, or the kind of value."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from unicodedata import category
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+from statistics import fmean
 
-from debye.pages.shapes import kind
-from debye.unaided.nodes import Node
-from debye.unaided.splitting import is_date
-from debye.unaided.tables import Field, Group
-from debye.wrapper.cuts import After
+from debye.indexing.site import Site
+from debye.unaided.markup_names import Markup
+from debye.unaided.raw import PIECE, Member, RawColumn, RawTable
+from debye.unaided.value_kinds import kind_of_values
+from debye.unaided.vocabulary import words_of
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-# Words that speak of looks and layout, not of content.
-_LOOKS = frozenset(
-    """a active align auto base block body bold border bottom box btn button cell center clear clearfix col color
-    column container content dark data default div even field first flex float font full grid hidden icon inline inner
-    item js large last left lg light line link list main md medium middle normal nowrap odd outer primary right row
-    mini none secondary section size sm small spacing span style td text tiny top tr txt value white wrap wrapper xl
-    xs""".split()  # noqa: SIM905
-)
+_RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _GLUE = frozenset(["and", "at", "for", "in", "of", "on", "or", "out", "the"])
-_VALUE_KINDS = {
-    "price": re.compile(r"\D{0,3}[$€£¥₹] ?[\d.,]+|[\d., ]+[$€£¥₹]"),
-    "percent": re.compile(r"[-+]?[\d.,]+ ?%"),
-    "time": re.compile(r"\d\d?:\d\d(?::\d\d)?(?: ?[apAP][mM])?"),
-    "email": re.compile(r"\S+@\S+\.\w+"),
-    "url": re.compile(r"(?:https?://|www\.)\S+"),
-    "phone": re.compile(r"(?=(?:\D*\d){9})\+?[\d ()./-]{9,20}"),
-}
-_LINKS = {"@href": "url", "@src": "image"}
-_LONGEST = 4
+_SPOKEN = str.maketrans({"%": " percent ", "#": " number "})
+_LINKS = {"@href": "url", "@src": "image", "@data-src": "image", "@data-original": "image", "@data-href": "url"}
+_TITLES = "a, h1, h2, h3, h4, h5, h6, :is(h1, h2, h3, h4, h5, h6) > *"
+_VAGUE = ("text", "number")
+_LONGEST = 6
+_SEEN = 30
+_DESCRIPTION_LENGTH = 80
 
 
-def name_columns(group: Group) -> None:
-    taken = Counter[str]()
-    for member in group.members:
-        if isinstance(member, Group):
-            name_columns(member)
-        name = _field_name(member, group) if isinstance(member, Field) else _group_name(member)
+def named(site: Site, table: RawTable) -> RawTable:
+    """A copy with names. The columns that the page names itself have the first claim to one."""
+    members = [named(site, one) if isinstance(one, RawTable) else replace(one, name="") for one in table.members]
+    table, taken = replace(table, members=members), Counter[str]()
+    title = _title_of(site, table)
+    for member in sorted(members, key=lambda one: _claim(one, title)):
+        if isinstance(member, RawTable):
+            name = _table_name(site, member)
+        else:
+            name = _piece_name(member, table) if member.marks.get(PIECE) else _column_name(site, member, table, title)
         while taken[name]:
             taken[name] += 1
             name = f"{name}_{taken[name]}"
         taken[name] += 1
         member.name = name
+    return table
+
+
+def _claim(member: Member, title: RawColumn | None) -> tuple[bool, ...]:
+    """Least first. Pieces and links are named after whole texts."""
+    column = next(member.all_columns())
+    is_link = member is column and column.read in _LINKS and not column.is_declared
+    return is_link, bool(column.marks.get(PIECE)), not column.is_declared, member is not title, not _slug(member.label)
+
+
+def _title_of(site: Site, table: RawTable) -> RawColumn | None:
+    """The likeliest text that is a heading or a link, or else that is a few words."""
+    texts = [one for one in table.columns if one.is_text and not one.marks.get(PIECE) and _kind(one) == "text"]
+    marked = [one for one in texts if site.elements[one.first].matches("h1" if table.kind == "page" else _TITLES)]
+    unnamed = [one for one in texts if table.kind == "list" and table.members[1:] and not _is_long(one)]
+    return max(marked or unnamed, key=lambda one: one.chance, default=None)
+
+
+def _kind(column: RawColumn) -> str:
+    values = list(column.values.values())[:_SEEN]
+    ranks = [int(found[1]) for found in map(_RANK.fullmatch, values) if found]
+    is_rank = len(ranks) == len(values) > 2 and fmean([b - a == 1 for a, b in pairwise(ranks)]) > 0.8
+    return "year" if all(map(_YEAR.fullmatch, values)) else "rank" if is_rank else kind_of_values(values)
+
+
+def _is_long(column: RawColumn) -> bool:
+    return fmean(map(len, column.values.values())) > _DESCRIPTION_LENGTH
 
 
 def _slug(text: str) -> str:
-    words = _words(text.replace("(s)", "s"))
-    is_wordy = any(map(str.isalpha, text)) or _YEAR.fullmatch(text.strip())
-    return "_".join(words) if len(words) <= _LONGEST and is_wordy and not _GLUE.issuperset(words) else ""
-
-
-def _words(text: str) -> list[str]:
-    """In lower case. A combining mark is part of its word."""
-    return "".join(sign if category(sign)[0] in "LNM" else " " for sign in _HUMP.sub(" ", text)).lower().split()
+    """The humps of a key part its words, and those of a label do not."""
+    words = words_of((text.lower() if " " in text.strip() else text).replace("(s)", "s").translate(_SPOKEN))
+    is_wordy = any(map(str.isalpha, "".join(words))) or _YEAR.fullmatch(text.strip())
+    kept = list(dict.fromkeys(words))
+    return "_".join(kept) if len(kept) <= _LONGEST and is_wordy and not _GLUE.issuperset(kept) else ""
 
 
 def _first(names: Iterable[str]) -> str:
     return next(filter(None, map(_slug, names)), "")
 
 
-def _field_name(field: Field, group: Group) -> str:
-    slot, piece = field.slot, field.piece
-    nodes = [slot.nodes[record] for record in list(field.values)[:30]]
-    if slot.read.startswith("@data-"):
-        return _slug(slot.read.removeprefix("@data-"))
-    holders = [node.parent or node for node in nodes] if slot.read in ("next text", "rest of line") else nodes
-    first_depth = group.repeat.segments[0][0].depth if group.repeat else 2
-    cell = nodes[0].document.cell(nodes[0].element)
-    is_in_a_row = cell is not None and group.repeat is not None and group.repeat.segments[0][0].tag == "tr"
-    under_one_label = {other.slot for other in group.fields if other.slot.role.where == slot.role.where}
-    label = _first(
-        [
-            *(cut.mark for cut in slot.cut if isinstance(cut, After)),
-            *([piece.before] if piece.before.strip().endswith((":", "：")) else []),
-            *_shared(holders, first_depth, "itemprop", 2),
-            nodes[0].element.attr("header") or "",
-            *([cell.header] if cell and is_in_a_row else []),
-            *([field.label] if field.label.endswith((":", "：")) else []),
-            *(
-                condition.text
-                for condition in slot.role.where[-1:]
-                if condition.test == "under" and len(under_one_label) <= 3
-            ),
-        ]
-    )
-    by_class = _first(map(_content_words, _shared(holders, first_depth, "class", 3)))
-    if slot.read in _LINKS:
-        base = label or by_class
-        return base if _LINKS[slot.read] in base else "_".join(filter(None, [base, _LINKS[slot.read]]))
-    by_value = _kind_of_values(list(field.values.values())[:30])
-    beside = _first([piece.after] if by_value == "number" else []) or _first([piece.before])
-    is_part = any(other.slot is slot for other in group.fields[: group.fields.index(field)])
-    if is_part and by_value == "number" and piece.before in ("$", "€", "£", "¥"):
-        return "amount"
-    if is_part and (beside or by_value not in ("text", "number")):
-        return beside or by_value
-    if slot.read.startswith("@"):
-        return label or (by_value if by_value not in ("text", "number") else by_class or slot.read[1:])
-    is_title = any(
-        re.fullmatch(r"h\d|title", step.partition(".")[0][:5].partition(":")[0]) for step in slot.role.steps[-2:]
-    )
-    plain = "title" if is_title or (nodes[0].tag == "a" and slot.read == "text" and by_value == "text") else by_value
-    specific = by_value if by_value not in ("text", "number") else ""
-    return label or by_class or specific or beside or _first([field.label] * (not is_title)) or plain
+def _column_name(site: Site, column: RawColumn, table: RawTable, title: RawColumn | None) -> str:
+    markup, kind = _markup_of(site, column, table), _kind(column)
+    specific = "" if kind in _VAGUE else kind
+    label = _first([column.label, *markup.properties, markup.header])
+    if column.read in _LINKS and not column.is_declared:
+        return _link_name(site, column, table, label or markup.field)
+    if not column.is_text:
+        attribute = _slug(column.read.removeprefix("@data-"))
+        return label or (attribute if column.read.startswith("@data-") else specific or markup.field or attribute)
+    if column is title and table.kind == "page" and label in ("", "name", "headline"):
+        return "title"
+    if column is title and not label and len(table.columns) == 1 and any(not one.is_list for one in table.tables):
+        return "section"
+    if site.tags[column.first] == "title" and table.kind == "page" and not label:
+        return "page_title"
+    if not label and kind == "price" and site.struck >> column.first & 1:
+        return "old_price"
+    before = _first(field.label for field in column.origin if column is not title)
+    plain = "title" if column is title else "description" if _is_long(column) and table.members[1:] else kind
+    return label or markup.field or specific or markup.own or before or plain
 
 
-def _shared(nodes: list[Node], first_depth: int, attribute: str, levels: int) -> Iterator[str]:
-    """The words of an attribute that all the nodes have, and then those that their parents have."""
-    for _ in range(levels):
-        words = [(node.element.attr(attribute) or "").split() for node in nodes]
-        yield from (word for word in words[0] if all(word in own for own in words))
-        if nodes[0].depth <= first_depth + 1:
-            return
-        nodes = [node.parent or node for node in nodes]
+def _markup_of(site: Site, column: RawColumn, table: RawTable) -> Markup:
+    records = list(column.values)[:_SEEN]
+    holders = [column.holders[record] for record in records]
+    if column.read in ("next text", "rest of line"):
+        holders = [site.parents[at] for at in holders]
+    # An element around another column too is not named for this one.
+    others = (one.holders.get(records[0], holders[0]) for one in table.columns if one.is_text and column.is_text)
+    around = (site.common_ancestor(holders[0], at) for at in others if at not in site.lineage(holders[0]))
+    start = -1 if table.kind == "page" else table.starts[records[0]]
+    return Markup(site, holders, start, max([start, *(at for at in around if at != holders[0])]))
 
 
-def _content_words(class_name: str) -> str:
-    """Nothing for a generated name. In "card__price--sale", the part after the block's name."""
-    if any(map(str.isdigit, class_name)):
-        return ""
-    words = _words(class_name.partition("--")[0].rpartition("__")[2])
-    kept = [word for word in words if word not in _LOOKS and len(word) > 2 and re.search("[aeiouy]", word)]
-    return " ".join(kept[-2:])
+def _piece_name(column: RawColumn, table: RawTable) -> str:
+    field, kind = column.origin[0], _kind(column)
+    whole = next((one.name for one in table.columns if any(own.slot is field.slot for own in one.origin)), "")
+    if kind == "number" and field.piece.before in ("$", "€", "£", "¥"):
+        return f"{whole}_amount" if whole not in ("", "price") else "amount"
+    beside = _first([column.label, *([field.piece.after] if kind == "number" else []), field.piece.before])
+    if beside or (kind not in _VAGUE and kind != whole):
+        return beside or kind
+    return f"{whole}_{'part' if kind == 'text' else 'number'}" if whole not in ("", *_VAGUE) else kind
 
 
-def _kind_of_values(values: list[str]) -> str:
-    if is_date(values):
-        return "date"
-    for name, pattern in _VALUE_KINDS.items():
-        if sum(pattern.fullmatch(value) is not None for value in values) >= 0.8 * len(values):
-            return name
-    return "number" if sum(kind(value) == "number" for value in values) >= 0.8 * len(values) else "text"
+def _link_name(site: Site, column: RawColumn, table: RawTable, label: str) -> str:
+    """The record's main link is just `url`. Another goes by the text that it is on."""
+
+    def noun(one: RawColumn) -> str:
+        return "url" if site.tags[one.first] in ("audio", "video", "source") else _LINKS.get(one.read, "")
+
+    if max((one for one in table.columns if noun(one) == noun(column)), key=lambda one: one.chance) is column:
+        return noun(column)
+    record, at = next(iter(column.holders.items()))
+    texts = (one for one in table.columns if one.is_text and one.name and record in one.holders)
+    on = next((one.name for one in texts if site.common_ancestor(at, one.holders[record]) == at), label)
+    return on if noun(column) in on else "_".join(filter(None, [on, noun(column)]))
 
 
-def _group_name(group: Group) -> str:
-    starts = [segment[0] for segment in group.repeat.segments[:30]] if group.repeat else []
-    parents = [node.parent or node for node in starts]
-    classes = [*_shared(parents, 0, "class", 1), *_shared(starts, 0, "class", 1)]
-    # What stands last before a table's rows is the header of its last column.
-    label = "" if starts and starts[0].tag == "tr" and not group.label.endswith(":") else group.label
-    return _first([label, *_shared(starts, 0, "itemprop", 1), *map(_content_words, classes)]) or "items"
+def _table_name(site: Site, table: RawTable) -> str:
+    starts = table.starts[:_SEEN]
+    parents = [max(0, site.parents[at]) for at in starts]
+    outer, own = Markup(site, parents, parents[0], parents[0]), Markup(site, starts, starts[0], starts[0])
+    item = table.columns[0].name if table.is_list and table.columns[0].name not in (*_VAGUE, "title") else ""
+    plain = "paragraphs" if table.is_list and site.tags[starts[0]] == "p" else "items"
+    return _first([table.label, *own.properties, outer.field, own.field, item, outer.own, own.own]) or plain

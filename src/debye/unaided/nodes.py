@@ -103,6 +103,12 @@ class Node:
     def root(self) -> "Node":
         return self.parent.root if self.parent else self
 
+    def ancestors(self) -> Iterator["Node"]:
+        node = self.parent
+        while node:
+            yield node
+            node = node.parent
+
     def descendants(self) -> Iterator["Node"]:
         pending = self.children[::-1]
         while pending:

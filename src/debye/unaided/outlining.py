@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from debye.unaided.fields import Field
 from debye.unaided.nodes import LONGEST_LABEL
-from debye.unaided.tables import Field
 from debye.unaided.template import Part, Repeat, Slot, Tag
 from debye.wrapper.template import Form, columns_in
 
@@ -61,12 +61,12 @@ def _forms(part: Part, fields: Mapping[Slot, Mapping[Field, str]], in_record: bo
 
 
 def _pieces(slot: Slot, names: Mapping[Field, str]) -> Iterator[Form]:
-    whole, *pieces = names
+    whole, pieces = next((field for field in names if not field.is_piece), None), [one for one in names if one.is_piece]
     yield from (Form(text=mark) for cut in slot.cut if (mark := getattr(cut, "mark", "")))
-    if pieces:
+    if whole and pieces:
         yield Form(column=names[whole], parts=tuple(_between_constants(pieces, names)))
     else:
-        yield from _between_constants([whole], names)
+        yield from _between_constants(list(names), names)
 
 
 def _between_constants(fields: Sequence[Field], names: Mapping[Field, str]) -> Iterator[Form]:

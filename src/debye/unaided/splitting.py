@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from debye.model.dates import dates_in
 from debye.pages.shapes import UNSPACED, shape
+from debye.unaided.value_kinds import is_date, kind_of_values
 from debye.wrapper.cuts import After, Before, Cut, Match, Pieces, Words, cut_values, first_values
 
 # Signs inside a number, a word or an address are no tokens, and a currency belongs to its amount.
@@ -50,6 +50,9 @@ def _split(piece: Piece, texts: list[str], depth: int) -> Iterator[Piece]:
     if sign := _currency(untrimmed):
         yield from (piece, Piece((*piece.cut, After(sign)), sign, piece.after))
         return
+    if is_date(untrimmed) and (halves := _around_a_time(untrimmed)):
+        yield from (piece, *(Piece((*piece.cut, words)) for words in halves))
+        return
     piece = _trimmed(piece, texts, is_cautious=False)
     values = _values(piece, texts)
     if len(set(values)) < 2:
@@ -79,6 +82,14 @@ def _around_a_figure(values: list[str]) -> list[Words]:
     return []
 
 
+def _around_a_time(values: list[str]) -> list[Words]:
+    """A date, and the time of day after it."""
+    for count in (2, 1):
+        if kind_of_values([" ".join(value.split()[-count:]) for value in values]) == "time":
+            return [Words(1, -count - 1), Words(-count, -1)]
+    return []
+
+
 def _currency(values: list[str]) -> str:
     signs = {found[1] if (found := _PRICE.fullmatch(value)) else "" for value in values}
     return signs.pop() if len(signs) == 1 else ""
@@ -90,11 +101,6 @@ def _is_list(values: list[str]) -> bool:
     items = [item for own in lists for item in own]
     is_varied = len(set(map(len, lists))) > 1 and sum(len(own) > 1 for own in lists) >= 0.2 * len(lists)
     return is_varied and fmean(map(len, items)) < 25 and len(set(items)) < 0.75 * len(items)
-
-
-def is_date(values: Sequence[str]) -> bool:
-    some = values[:20]
-    return sum(len(value) < 40 and bool(dates_in(value, "", short_years=True)) for value in some) >= 0.8 * len(some)
 
 
 def _unit(values: list[str]) -> str:

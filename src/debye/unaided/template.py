@@ -2,22 +2,22 @@
 
 RoadRunner matches one page against the next, and backtracks. Here all the elements that play one part are aligned at
 once. Where their texts differ there is a field, a part that some lack is optional, and a part that one has several
-times is a repetition. Each part is defined by the selector that picks it, so the template is its own wrapper.
+times is a repetition.
 """
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from statistics import fmean, median
 
-from debye.indexing import css
 from debye.pages.shapes import shape
 from debye.pages.text import first_words, read_all
 from debye.unaided.cells import table_columns
 from debye.unaided.kinds import Kind, kinds_in
 from debye.unaided.nodes import LONGEST_LABEL, Node, Run, likeness
-from debye.wrapper.conditions import Condition, label
+from debye.unaided.vocabulary import FIELDS, has_word
+from debye.wrapper.conditions import label
 from debye.wrapper.cuts import After, Cut
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -29,13 +29,14 @@ _RARE = 0.02
 
 @dataclass(frozen=True)
 class Role:
-    """The elements that play one part: a step for each level of the tree, and the labels that they stand under."""
+    """The elements that play one part: a step for each level of the tree, and the labels and header above them."""
 
     steps: tuple[str, ...]
-    where: tuple[Condition, ...] = ()
+    labels: tuple[str, ...] = ()
+    header: str = ""
 
     def child(self, step: str) -> "Role":
-        return Role((*self.steps, step), self.where)
+        return replace(self, steps=(*self.steps, step))
 
 
 @dataclass(eq=False)
@@ -76,6 +77,14 @@ def infer(roots: Sequence[Node]) -> list[Part]:
     return _element(Role(("html",)), dict(enumerate(roots)))
 
 
+def repeat_of(nodes: Sequence[Node]) -> Repeat:
+    """With these for its records, wherever on their pages they stand."""
+    role = Role((nodes[0].tag,))
+    return Repeat(
+        role, [[node] for node in nodes], [node.page for node in nodes], _element(role, dict(enumerate(nodes)))[:1]
+    )
+
+
 def _element(role: Role, members: dict[int, Node]) -> list[Part]:
     """The element, and the text after it."""
     nodes = list(members.values())
@@ -93,8 +102,12 @@ def _shared_name(nodes: list[Node]) -> str:
 
 
 def _attributes(node: Node) -> list[str]:
-    own = [name for name in node.element.attrs if name.startswith("data-") and name.endswith(("id", "sku", "price"))]
+    own = [name for name in node.element.attrs if name.startswith("data-") and _holds_a_field(name)]
     return [name for name in _ATTRIBUTES if name in node.element.attrs or (name, node.tag) == ("href", "a")] + own
+
+
+def _holds_a_field(attribute: str) -> bool:
+    return attribute.endswith(("src", "original", "href", "url")) or has_word(attribute, FIELDS)
 
 
 def _slot(role: Role, read: str, members: dict[int, Node]) -> list[Slot]:
@@ -238,10 +251,8 @@ def _under_labels(parent: Role, kind: Kind, segments: list[Run], kind_of: dict[N
                 slot.cut = (After(text),)
             parts.append(Tag("", set(members), [*slots]))
         else:
-            under = Condition("under", first_words(own[0].nodes[0].element), " > ".join(role.steps))
-            parts.append(
-                Tag("", set(members), _sequence(Role(parent.steps, (*parent.where, under)), own, kind_of, kind))
-            )
+            under = replace(parent, labels=(*parent.labels, first_words(own[0].nodes[0].element)))
+            parts.append(Tag("", set(members), _sequence(under, own, kind_of, kind)))
     return parts
 
 
@@ -290,9 +301,9 @@ def _by_place(
     by_role: dict[Role, dict[int, tuple[int, Node]]] = {}
     for run, index, node in placed:
         if columns:
-            role = Role((*parent.steps, kind.step), (*parent.where, columns[node]))
+            role = replace(parent.child(kind.step), header=columns[node])
         else:
-            role = parent.child(_placed_step(kind, node, run, start))
+            role = parent.child(f"{kind.step} at {_place(node, run, start)}")
         by_role.setdefault(role, {})[run.record] = index, node
     return [
         (fmean(index for index, _ in own.values()), _element(role, {record: node for record, (_, node) in own.items()}))
@@ -301,12 +312,12 @@ def _by_place(
     ]
 
 
-def _placed_step(kind: Kind, node: Node, run: Run, start: Kind | None) -> str:
-    """In a record with no element of its own, a place counts from the record's start."""
+def _place(node: Node, run: Run, start: Kind | None) -> str:
+    """In a record with no element of its own, a place is the tags that lead to it from the record's start."""
     if start is None:
-        return f"{kind.step}:nth-of-type({node.rank})"
+        return str(node.rank)
     between, earlier = list[str](), node.previous
     while earlier is not None and earlier is not run.nodes[0]:
-        between.append(css.name(earlier.tag))
+        between.append(earlier.tag)
         earlier = earlier.previous
-    return " + ".join([start.step, *reversed(between), kind.step])
+    return " ".join(between)
