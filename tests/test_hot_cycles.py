@@ -95,6 +95,12 @@ def test_the_markup_tells_a_badge_from_a_heading():
     assert scheme("1B1T3P 2T3P 1B1T3P 2T3P") == "(B,(T,P))"
 
 
+def test_a_value_set_among_the_items_of_a_list_heads_those_after_it():
+    assert assemble(sequences("1T 1I2I 2G2I2I 1S")) == [
+        [{"T": "T0", "items": [{"I": ["I1", "I2"]}, {"G": "G3", "I": ["I4", "I5"]}], "S": "S6"}]
+    ]
+
+
 def test_variants_with_no_column_in_common_stay_apart():
     assert scheme("1S 1A3B 2A3B 1S 1C3D 2C3D 1S 1A3B") == "(S,(A,B),(C,D))"
 

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 
@@ -106,3 +107,124 @@ def test_lists_side_by_side_are_one_table():
         "bet": "Wide",
         "items_2": [{"horse": "3", "pays": "31"}, {"horse": "5", "pays": "52"}, {"horse": "9", "pays": "96"}],
     }
+
+
+RIDERS = {
+    "Alpha Wheels": {"1": "Ann Reed", "2": "Bo Lund", "3": "Cy Park"},
+    "Beta Spokes": {"11": "Di Moss", "12": "Ed Shaw"},
+    "Gamma Gears": {"21": "Flo Hart", "22": "Gus Vane", "23": "Hal Roth"},
+}
+TEAMS = [{"team": team, "items": [{"bib": b, "name": n} for b, n in own.items()]} for team, own in RIDERS.items()]
+
+
+def teams_as(team, rider):
+    return "".join(team.format(one["team"], each(rider, one["items"])) for one in TEAMS)
+
+
+START_LISTS = {
+    "html": page(teams_as("<div class=team><h3>{}</h3><ul>{}</ul></div>", "<li><span>{bib}</span> <a>{name}</a>")),
+    "json": debye.Page(json.dumps({"teams": TEAMS})),
+    "script": page(f"<script>var teams = {json.dumps(TEAMS)}</script>"),
+    "xml": debye.Page(
+        '<?xml version="1.0"?><race>'
+        + teams_as("<team><title>{}</title>{}</team>", '<rider bib="{bib}"><name>{name}</name></rider>')
+        + "</race>"
+    ),
+    "text": debye.Page(teams_as("Team {}\n{}", "  {bib:>3}  {name}\n")),
+}
+
+
+@pytest.mark.parametrize("syntax", START_LISTS)
+def test_neighbours_in_different_records_are_not_paired(syntax):
+    """Each name is followed directly by a given number, which is the next rider's."""
+    wrapper = debye.structure(START_LISTS[syntax], {"bib": ["2", "12"], "name": ["Ann Reed", "Di Moss"]})
+    assert wrapper.extract(START_LISTS[syntax]) == [rider for team in TEAMS for rider in team["items"]]
+    assert wrapper.doubts == ()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_values_of_the_columns_give_the_true_records(seed):
+    rng, start_list = random.Random(seed), list(START_LISTS.values())[seed % len(START_LISTS)]
+    riders = [rider for team in TEAMS for rider in team["items"]]
+    columns = {"team": list(RIDERS), **by_column(riders)}
+    wrapper = debye.structure(start_list, {name: rng.sample(own, rng.randint(1, 3)) for name, own in columns.items()})
+    assert wrapper.extract(start_list) == TEAMS
+    for example in wrapper.examples:
+        for rider in example.get("items", ()):
+            assert any(rider.items() <= true.items() for true in riders)
+
+
+def test_a_heading_among_the_items_opens_their_group():
+    groups = [
+        {"part": ["2 eggs", "1 cup flour"]},
+        {"group": "Sauce", "part": ["1 onion", "3 tomatoes", "Salt"]},
+        {"group": "Topping", "part": ["Basil", "Cheese"]},
+    ]
+    items = (
+        each("<li class=group>{group}", [own] * ("group" in own)) + "".join(f"<li class=part>{p}" for p in own["part"])
+        for own in groups
+    )
+    recipe = page(f"<h1>Pasta</h1><ul>{''.join(items)}</ul>")
+    values = {"dish": "Pasta", "group": "Sauce", "part": ["1 onion", "2 eggs", "Salt", "1 cup flour"]}
+    assert debye.structure(recipe, values).extract(recipe) == [{"dish": "Pasta", "items": groups}]
+
+
+def members_table(team_cell):
+    rows = (
+        f"<tr><td>{'' if at else team_cell.format(team['team'])}<td>{rider['bib']}<td>{rider['name']}"
+        for team in TEAMS
+        for at, rider in enumerate(team["items"])
+    )
+    return page(f"<table><tr><th>Team<th>No.<th>Rider{''.join(rows)}</table>")
+
+
+MEMBERS = {"team": ["Beta Spokes", "Alpha Wheels"], **by_column(TEAMS[0]["items"][:2] + TEAMS[1]["items"])}
+
+
+def test_a_first_cell_with_blank_ones_below_is_an_outer_value():
+    table = members_table("<strong>{}</strong>")
+    assert debye.structure(table, MEMBERS).extract(table) == TEAMS
+
+
+def test_a_guess_that_needs_a_rule_for_each_record_is_given_up():
+    """Only their ranks tell the rows that open a team, so to nest them would lose the third team."""
+    wrapper = debye.structure(table := members_table("{}"), MEMBERS)
+    assert wrapper.doubts[0].message == (
+        "The values were taken to nest as (team: text, bib: text, name: text), but they may be meant as "
+        "(team: text, items: (bib: text, name: text)). If so, give a record of that form to `learn`."
+    )
+    assert wrapper.extract(table) == [
+        ({} if at else {"team": team["team"]}) | rider for team in TEAMS for at, rider in enumerate(team["items"])
+    ]
+
+
+def test_the_pages_are_prepared_as_for_examples():
+    rates = debye.Page(json.dumps({"EUR": {"rate": 1.1}, "GBP": {"rate": 1.3}, "JPY": {"rate": 0.01}}))
+    assert debye.structure(rates, {"code": "EUR", "rate": "1.3"}).extract(rates) == [
+        {"code": "EUR", "rate": "1.1"},
+        {"code": "GBP", "rate": "1.3"},
+        {"code": "JPY", "rate": "0.01"},
+    ]
+    commented = page(f"<div class=list><!--{book_list()}--></div>")
+    assert debye.structure(commented, by_column(BOOKS[:2])).extract(commented) == BOOKS
+
+
+def test_a_value_that_ends_in_no_record_is_a_doubt():
+    shop = page(f"<h1>Closed on Sundays</h1>{book_list()}<p>Gift wrap: 2.50")
+    wrapper = debye.structure(shop, by_column(only(BOOKS[:3], "title", "price")) | {"price": ["9.99", "10.40", "2.50"]})
+    assert wrapper.extract(shop) == only(BOOKS, "title", "price")
+    assert "the value \"2.50\" of column 'price' is in no record" in wrapper.doubts[0].message
+
+
+def test_an_optional_value_of_an_earlier_record_is_no_heading():
+    books = only(BOOKS, "title", "price")
+    books[::3] = [book | {"note": f"Signed in {year}"} for year, book in enumerate(books[::3], 2000)]
+    notes = (f"<em>{book['note']}</em>" if "note" in book else "" for book in books)
+    shop = page(
+        "".join(
+            each(f"<div class=book>{n}<h3>{{title}}</h3><b>{{price}}</b></div>", [b])
+            for n, b in zip(notes, books, strict=True)
+        )
+    )
+    values = {"note": "Signed in 2000", **by_column(books[1:3])}
+    assert debye.structure(shop, values).extract(shop) == books

@@ -22,7 +22,7 @@ def structure(
     types: TypesOption = None,
     locale: LocaleOption = None,
 ) -> None:
-    """Learn a wrapper from a few loose values of each column, and find how they nest.
+    """Learn a wrapper from loose values, and find how they nest.
 
     Example: debye structure pages/ -e author="Jane Austen" -e title=Emma -e title=Persuasion -o books.json
     """

@@ -43,11 +43,11 @@ def assemble(pages: Sequences) -> list[list[Record]]:
     taken = {found.symbol for page in pages for found in page}
     while members := _next_table(pages):
         is_list = len(members) == 1 and all(
-            isinstance(found.value, str) for page in pages for found in page if found.symbol in members
+            not isinstance(found.value, list) for page in pages for found in page if found.symbol in members
         )
         name = min(members) if is_list else _fresh_name(taken)
-        openers = None if is_list else _openers(pages, members)
-        pages = [list(_collapsed(page, members, name, openers)) for page in pages]
+        edges = None if is_list else _edges(pages, members)
+        pages = [list(_collapsed(page, members, name, edges)) for page in pages]
     records = [_record(page) for page in pages]
     _zip_lists(records, taken)
     if len(names := {name for record in records for name in record}) > 1:
@@ -147,6 +147,9 @@ def _optional(cycle: Cycle, gaps: list[_Gap], pages: int, between_records: float
     alone = Counter(symbol for gap in middle if outside.isdisjoint(gap.symbols) for symbol in gap.symbols)
     last = {s for gap in gaps if gap.is_last and outside.isdisjoint(gap.symbols) for s in gap.symbols} & only_closing
     parting = {symbol for symbol, count in alone.items() if count >= (1 - _MOST) * len(bonds[symbol])}
+    if len(cycle) == 1 and between_records:
+        # What the markup sets among a list's items, as if it were one, is a heading.
+        return inside
     return inside | parting | (last if is_flat else set())
 
 
@@ -154,32 +157,46 @@ def _runs(page: Sequence[Occurrence], members: Cycle) -> Iterator[tuple[bool, li
     return ((is_member, list(run)) for is_member, run in groupby(page, lambda found: found.symbol in members))
 
 
-def _openers(pages: Sequences, members: Cycle) -> dict[str, float]:
-    """For each symbol, the share of the runs with it that begin with it."""
+class _Edges(NamedTuple):
+    """For each symbol, the shares of the runs with it that begin with it, and that end with it."""
+
+    opens: dict[str, float]
+    closes: dict[str, float]
+
+
+def _edges(pages: Sequences, members: Cycle) -> _Edges:
     runs = [run for page in pages for is_member, run in _runs(page, members) if is_member]
     having = Counter(symbol for run in runs for symbol in {found.symbol for found in run})
-    return {symbol: sum(run[0].symbol == symbol for run in runs) / count for symbol, count in having.items()}
+    counts = (Counter(run[end].symbol for run in runs) for end in (0, -1))
+    return _Edges(*({symbol: own[symbol] / count for symbol, count in having.items()} for own in counts))
 
 
-def _collapsed(
-    page: Sequence[Occurrence], members: Cycle, name: str, openers: dict[str, float] | None
-) -> Iterator[Occurrence]:
-    """Each run of the members as one table, or without `openers` as one list."""
+def _collapsed(page: Sequence[Occurrence], members: Cycle, name: str, edges: _Edges | None) -> Iterator[Occurrence]:
+    """Each run of the members as one table, or without `edges` as one list."""
     for is_member, run in _runs(page, members):
         if not is_member:
             yield from run
-        elif openers is None:
+        elif edges is None:
             yield Occurrence(name, [found.value for found in run], run[0].depth)
         else:
-            yield Occurrence(name, [_record(row) for row in _tuples(run, openers)], run[0].depth)
+            yield Occurrence(name, [_record(row) for row in _tuples(run, edges)], run[0].depth)
 
 
-def _tuples(run: list[Occurrence], openers: dict[str, float]) -> Iterator[list[Occurrence]]:
-    """When a symbol recurs, a record has ended since: at the loosest joint, and before what tends to open one."""
+def _tuples(run: list[Occurrence], edges: _Edges) -> Iterator[list[Occurrence]]:
+    """When a symbol recurs, a record has ended since.
+
+    It ends at the loosest joint; else between what tends to close one and to open one; else before a list's heading.
+    """
+
+    def merit(cut: int) -> tuple[int, float, bool, int]:
+        before, after = run[cut - 1], run[cut]
+        is_heading = isinstance(before.value, list) and not isinstance(after.value, list)
+        return -after.depth, edges.closes[before.symbol] + edges.opens[after.symbol], is_heading, cut
+
     start, latest = 0, dict[str, int]()
     for at, found in enumerate(run):
         if (earlier := latest.get(found.symbol, -1)) >= start:
-            end = max(range(earlier + 1, at + 1), key=lambda cut: (-run[cut].depth, openers[run[cut].symbol], cut))
+            end = max(range(earlier + 1, at + 1), key=merit)
             yield run[start:end]
             start = end
         latest[found.symbol] = at

@@ -1,88 +1,67 @@
-"""Keeping the matches that stand where the given values do. A stray one makes a false cycle; a lost one does not."""
+"""Leaving out found values that are likely wrong. A stray one makes a false cycle; a lost one does not."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import groupby, pairwise
+from math import inf
 
 from debye.indexing.site import Site
+from debye.structuring.occurrences import Located, depth_of
+
+_RARE = 0.15
+_FEWEST_JOINTS = 3
 
 
-class _Step(NamedTuple):
-    """An element on the way down from the root. `rank` counts among the siblings of its tag."""
-
-    at: int
-    classes: tuple[str, ...]
-    rank: int
+def without_strays(site: Site, located: list[Located]) -> list[Located]:
+    return _without_outsiders(site, _without_doubles(_without_intruders(located)))
 
 
-class _Route(NamedTuple):
-    """What the ways to a column's given values share at each level. A rank is None where they differ."""
-
-    classes: list[set[str]]
-    ranks: list[int | None]
-
-
-class Routes:
-    def __init__(self, site: Site) -> None:
-        self._site = site
-        self._ranks: dict[int, int] = {}
-
-    def kept(self, matches: Mapping[str, Sequence[int]], given: Mapping[str, Sequence[int]]) -> dict[str, set[int]]:
-        """For each column, its matches that are reached as its given values are.
-
-        A block at another rank counts too if several columns are found in it: it is a further record.
-        """
-        off_rank = {column: self._off_rank(matches[column], given[column]) for column in matches}
-        columns_in: dict[int, set[str]] = {}
-        for column, own in off_rank.items():
-            for block in {block for blocks in own.values() for block in blocks}:
-                columns_in.setdefault(block, set()).add(column)
-        return {
-            column: {at for at, blocks in own.items() if all(len(columns_in[block]) > 1 for block in blocks)}
-            for column, own in off_rank.items()
-        }
-
-    def _off_rank(self, matches: Sequence[int], given: Sequence[int]) -> dict[int, list[int]]:
-        """For each match on a known route, the elements on its way that are not at the route's rank."""
-        by_tags: dict[tuple[str, ...], list[list[_Step]]] = {}
-        for at in dict.fromkeys(given):
-            by_tags.setdefault(self._tags(at), []).append(self._steps(at))
-        routes = {tags: _route(ways) for tags, ways in by_tags.items()}
-        found = {}
-        for at in matches:
-            if route := routes.get(self._tags(at)):
-                steps = self._steps(at)
-                if all(classes.issubset(step.classes) for classes, step in zip(route.classes, steps, strict=True)):
-                    pairs = zip(route.ranks, steps, strict=True)
-                    found[at] = [step.at for rank, step in pairs if rank not in (None, step.rank)]
-        return found
-
-    def _tags(self, at: int) -> tuple[str, ...]:
-        return tuple(self._site.tags[above] for above in self._site.lineage(at))
-
-    def _steps(self, at: int) -> list[_Step]:
-        site = self._site
-        return [
-            _Step(above, tuple((site.elements[above].attr("class") or "").split()), self._rank(above))
-            for above in site.lineage(at)
-        ]
-
-    def _rank(self, at: int) -> int:
-        if at not in self._ranks:
-            siblings = self._site.siblings(at)[0]
-            alike = (other for other in siblings if self._site.tags[other] == self._site.tags[at])
-            self._ranks.update((other, rank) for rank, other in enumerate(alike))
-        return self._ranks.get(at, 0)
+def _without_intruders(located: list[Located]) -> list[Located]:
+    """A rule that finds something in another column's given value is taken to err wherever the two overlap."""
+    overlaps, open_values = list[tuple[Located, Located]](), list[Located]()
+    for value in (one for one in located if one.is_visible):
+        open_values = [one for one in open_values if one.page == value.page and one.end > value.offset]
+        for other in (one for one in open_values if one.column != value.column):
+            overlaps += [(value, other), (other, value)]
+        open_values.append(value)
+    shared = {(one.column, other.column) for one, other in overlaps if one.is_given and other.is_given}
+    intruding = {(one.column, other.column) for one, other in overlaps if other.is_given} - shared
+    strays = {one for one, other in overlaps if (one.column, other.column) in intruding and not one.is_given}
+    return [one for one in located if one not in strays]
 
 
-def _route(ways: list[list[_Step]]) -> _Route:
-    route = _Route([], [])
-    for level, steps in enumerate(zip(*ways, strict=True)):
-        witnesses, rank = len({step.at for step in steps}), steps[0].rank
-        # Far above a value, one element's class is as likely a state, such as "odd", as a name.
-        names = steps[0].classes[: None if witnesses > 2 else 1 if level < 2 else 0]
-        shared = set(names).intersection(*(step.classes for step in steps))
-        route.classes.append({name for name in shared if not any(map(str.isdigit, name))})
+def _without_doubles(located: list[Located]) -> list[Located]:
+    """A column is no list if it seldom repeats, or always equally often with its given values at one rank."""
+    runs: dict[str, list[list[Located]]] = {}
+    for (_, column), group in groupby(located, lambda one: (one.page, one.column)):
+        runs.setdefault(column, []).append(list(group))
+    strays, pages = set[Located](), len({one.page for one in located})
+    for own in runs.values():
+        given = [[rank for rank, one in enumerate(run) if one.is_given] for run in own]
+        ranks = [rank for run in given for rank in run]
+        is_rare = sum(len(run) > 1 for run in own) < _RARE * len(own)
         # Two firsts are no evidence: people pick the first item of a list.
-        is_fixed = witnesses > (1 if rank else 2) and all(step.rank == rank for step in steps)
-        route.ranks.append(rank if is_fixed else None)
-    return route
+        is_one_rank = len(set(ranks)) == 1 and len(ranks) > (1 if ranks[0] else 2)
+        is_fixed = is_one_rank and len(own) > pages and len(set(map(len, own))) == 1
+        if (is_rare or is_fixed) and all(len(run) <= 1 for run in given):
+            for run, shown in zip(own, given, strict=True):
+                kept = run[shown[0] if shown else ranks[0] if is_fixed else 0]
+                strays.update(one for one in run if one is not kept)
+    return [one for one in located if one not in strays]
+
+
+def _without_outsiders(site: Site, located: list[Located]) -> list[Located]:
+    """A value that stands alone outside the element of all its column's others is of no record, even if given."""
+    bonds, lists, columns = dict[Located, int](), set[str](), dict[str, list[Located]]()
+    for before, after in (pair for pair in pairwise(located) if pair[0].page == pair[1].page):
+        for value in (before, after):
+            bonds[value] = max(bonds.get(value, 0), depth_of(site, before, after))
+    for (_, column), group in groupby(located, lambda one: (one.page, one.column)):
+        columns.setdefault(column, []).extend(run := list(group))
+        lists.update([column] if len(run) > 2 else [])
+    strays = set[Located]()
+    for own in (own for column, own in columns.items() if column not in lists):
+        loosest = min(own, key=lambda one: bonds.get(one, 0))
+        others = [one for one in own if one is not loosest]
+        joints = [depth_of(site, *pair) for pair in pairwise(others) if pair[0].page == pair[1].page]
+        if len(joints) >= _FEWEST_JOINTS and bonds.get(loosest, inf) < min(joints):
+            strays.add(loosest)
+    return [one for one in located if one not in strays]
