@@ -3,12 +3,13 @@
 import random
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import debye
 
 SIZES = (1_000, 10_000)
+KNOWN = (500, 5_000)
 LAYOUTS = {
     "cards": ("<ul>", "<li class=book><h3>{title}</h3><i>{author}</i> <b>${price}</b></li>"),
     "table": ("<table><tr><th>Title<th>Author<th>Price", "<tr><td>{title}<td>{author}<td>{price}"),
@@ -40,7 +41,24 @@ def cost(work: Callable[[], object]) -> tuple[float, float]:
     return min(times), peak
 
 
+def repair_times() -> Iterator[float]:
+    """For a shop whose cards have become table rows, with 20 records a page, all of which are known."""
+
+    def pages(layout: str, records: list[dict[str, str]]) -> list[debye.Page]:
+        opening, template = LAYOUTS[layout]
+        parts = (records[at : at + 20] for at in range(0, len(records), 20))
+        return [debye.Page(opening + "".join(template.format(**record) for record in part)) for part in parts]
+
+    for records in map(invent, KNOWN):
+        wrapper, changed = debye.learn(pages("cards", records[:60]), records[0]), pages("table", records)
+        if debye.repair(wrapper, changed, records).extract(changed) != records:
+            raise SystemExit(f"the repair with {len(records)} records is wrong, so its timing means nothing")
+        yield cost(partial(debye.repair, wrapper, changed, records))[0]
+
+
 def main() -> None:
+    time_1, time_10 = repair_times()
+    print(f"repair with ten times the pages and known records: time {time_10 / time_1:4.1f}x ({time_10:.2f} s)")
     for name, (opening, template) in LAYOUTS.items():
         costs: dict[str, list[tuple[float, float]]] = {"learn": [], "extract": []}
         for records in map(invent, SIZES):

@@ -1,16 +1,20 @@
 """Score `check` and `repair` on mechanically changed pages. See docs/benchmarks.md."""
 
 import argparse
+import logging
+import pickle
 import random
 import re
 import time
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from changes import changes_for, holders_in
+from changes import HELD_OUT, Change, changes_for, holders_in
 from corpus import LabelledPage, Record, Source, find_sources, read_source
 from learners import teach
 from metrics import canonical, column_f1, count_values, f1, flatten, settle
@@ -24,10 +28,16 @@ NEW_PAGES = 5
 SOUND = 0.95
 BROKEN_COLUMN = 0.25
 CHANGED_VALUES = 0.3
+# A column is wrong if its F1 is so much lower than it was before the change.
+WORSE = 0.05
+SLOW = 15
 
 
 class Case(NamedTuple):
-    """`again` are the changed pages of the known records, and `fresh` changed pages that have none of them."""
+    """`again` are the changed pages of the known records, and `fresh` changed pages that have none of them.
+
+    `before` has each column's F1 before the change.
+    """
 
     name: str
     change: str
@@ -38,6 +48,7 @@ class Case(NamedTuple):
     truth: list[list[Record]]
     removed: str
     alternatives: frozenset[str]
+    before: dict[str, float]
 
 
 def taught(source: Source) -> debye.Wrapper:
@@ -50,6 +61,15 @@ def taught(source: Source) -> debye.Wrapper:
 
     teach(learn, source, 5)
     return made[-1]
+
+
+def wrapper_of(source: Source, kept: Path | None) -> debye.Wrapper:
+    if kept is None:
+        return taught(source)
+    if not (path := kept / f"{source.name.replace('/', '--')}.json").exists():
+        kept.mkdir(parents=True, exist_ok=True)
+        taught(source).save(path)
+    return debye.load(path)
 
 
 def pairs_of(wrapper: debye.Wrapper, case: Case) -> list[tuple[list[Record], list[Record]]]:
@@ -84,7 +104,7 @@ def aged(value: object, chance: random.Random) -> object:
     return value
 
 
-def cases_of(source: Source, wrapper: debye.Wrapper) -> Iterator[Case]:
+def cases_of(source: Source, wrapper: debye.Wrapper, is_held_out: bool) -> Iterator[Case]:
     """The changes that break a wrapper which was right."""
     old, new = source.training[:NEW_PAGES], source.test[:NEW_PAGES]
     table = contents_of(wrapper).records
@@ -96,20 +116,24 @@ def cases_of(source: Source, wrapper: debye.Wrapper) -> Iterator[Case]:
     def saved(documents: list[Document]) -> list[debye.Page]:
         return [debye.Page(document.tree.html, name=document.page.name) for document in documents]
 
-    plain = Case(
-        source.name, "", wrapper, known, [], saved(parsed(new)), [p.records for p in new], "", source.alternatives
-    )
-    if column_f1(before := pairs_of(wrapper, plain)) < SOUND or contents_of(wrapper).json_paths:
+    truth = [page.records for page in new]
+    plain = Case(source.name, "", wrapper, known, [], saved(parsed(new)), truth, "", source.alternatives, {})
+    if column_f1(before := pairs_of(wrapper, plain)) < SOUND:
         return
-    for name, change in changes_for([holders_in(document, table) for document in parsed(old + new)]):
-        documents = parsed(old + new)
+    plain = plain._replace(before=by_column(before))
+
+    def changed(pages: list[LabelledPage], change: Change) -> list[debye.Page]:
+        documents = parsed(pages)
         for document in documents:
-            change.apply(document, holders_in(document, table))
-        pages = saved(documents)
-        case = plain._replace(change=name, again=pages[: len(old)], fresh=pages[len(old) :], removed=change.removed)
-        after = by_column(pairs_of(wrapper, case))
-        if any(score - after[column] >= BROKEN_COLUMN for column, score in by_column(before).items()):
-            yield case
+            change.apply(document, holders_in(document, table) if change.needs_holders else {})
+        return saved(documents)
+
+    for name, change in changes_for([holders_in(document, table) for document in parsed(old + new)]):
+        if (name in HELD_OUT) == is_held_out:
+            case = plain._replace(change=name, fresh=changed(new, change), removed=change.removed)
+            after = by_column(pairs_of(wrapper, case))
+            if any(score - after[column] >= BROKEN_COLUMN for column, score in plain.before.items()):
+                yield case._replace(again=changed(old, change))
 
 
 def strangers(case: Case) -> list[Record]:
@@ -122,61 +146,93 @@ def strangers(case: Case) -> list[Record]:
     return [record for record in case.known if longest(record) not in present]
 
 
-def repaired(case: Case, pages: list[debye.Page], known: list[Record]) -> tuple[bool, str]:
-    started = time.process_time()
+def trials_of(case: Case) -> Iterator[tuple[str, list[debye.Page], list[Record]]]:
+    """A source of one page has no page without known records."""
+    is_one_page = case.again[0] == case.fresh[0]
+    yield "known", case.again + case.fresh * (not is_one_page), case.known
+    if not is_one_page:
+        yield "blind", case.fresh, strangers(case)
+
+
+def judged(case: Case, wrapper: debye.Wrapper) -> tuple[float, list[str]]:
+    """The column F1, and the wrong columns. A removed one is right only if it is reported gone or has its values."""
+    if any(repair.column == case.removed and repair.state == "gone" for repair in wrapper.repairs):
+        case = case._replace(truth=[without(records, case.removed) for records in case.truth])
+    columns = by_column(pairs := pairs_of(wrapper, case))
+    return column_f1(pairs), [name for name, own in columns.items() if own < case.before.get(name, 0) - WORSE]
+
+
+def repaired(case: Case, trial: str, pages: list[debye.Page], known: list[Record]) -> tuple[Counter[str], str]:
+    started, counts = time.process_time(), Counter({trial: 1})
     try:
         with time_limit():
             wrapper = debye.repair(case.wrapper, pages, known)
     except (Exception, OutOfTime) as error:
-        return False, describe(error)
-    gone = [repair.column for repair in wrapper.repairs if repair.state == "gone"]
-    if case.removed in gone:
-        case = case._replace(truth=[without(records, case.removed) for records in case.truth])
-    score, columns = column_f1(pairs := pairs_of(wrapper, case)), by_column(pairs)
-    wrong = [
-        name + "(gone)" * (name in gone) + "(removed)" * (name == case.removed)
-        for name in columns
-        if columns[name] < 0.8
-    ]
-    # A removed value may still be on the page, as a title is in the title bar.
-    is_gone_right = columns.get(case.removed, 1) >= 0.9
-    return score >= SOUND and is_gone_right, f"{score:.2f} {time.process_time() - started:.1f}s {' '.join(wrong[:4])}"
+        return counts, f"{trial}: FAILED {describe(error)}"
+    seconds, (score, wrong) = time.process_time() - started, judged(case, wrapper)
+    is_right = score >= SOUND and case.removed not in wrong
+    is_silent = all(own.state != "gone" and own.confidence == "high" for own in wrapper.repairs)
+    counts.update({f"{trial} right": is_right, "slow": seconds > SLOW, "ms": int(1000 * seconds)})
+    counts["silent"] = is_silent and not is_right
+    for own in (own for own in wrapper.repairs if own.state in ("kept", "repaired") and own.column in case.before):
+        counts.update({own.confidence: 1, f"{own.confidence} wrong": own.column in wrong})
+    notes = [f"{own.column}({own.state},{own.confidence})" for own in wrapper.repairs if own.column in wrong]
+    return counts, f"{trial}: {'ok' if is_right else 'FAILED'} {score:.2f} {seconds:.1f}s {' '.join(notes[:4])}"
 
 
 def score(case: Case) -> Counter[tuple[str, str]]:
     is_caught = not debye.check(case.wrapper, case.fresh).ok
-    counts, notes = {"breaking": 1, "caught": is_caught}, []
-    if is_caught:
-        counts["repaired"], note = repaired(case, case.again + case.fresh, case.known)
-        notes.append(f"known: {'ok' if counts['repaired'] else 'FAILED'} {note}")
-        if case.again[0] != case.fresh[0]:
-            counts["blind"], (counts["repaired blind"], note) = 1, repaired(case, case.fresh, strangers(case))
-            notes.append(f"blind: {'ok' if counts['repaired blind'] else 'FAILED'} {note}")
-    print(f"{case.name:40} {case.change:16} {' | '.join(notes) or 'MISSED'}", flush=True)
-    return Counter({(change, key): int(n) for key, n in counts.items() for change in (case.change, "all")})
+    results = [repaired(case, *trial) for trial in trials_of(case)] if is_caught else []
+    counts = sum((own for own, _ in results), Counter({"breaking": 1, "caught": int(is_caught)}))
+    print(f"{case.name:40} {case.change:16} {' | '.join(note for _, note in results) or 'MISSED'}", flush=True)
+    groups = case.change, "all held out" if case.change in HELD_OUT else "all tuned on"
+    return Counter({(group, key): count for key, count in counts.items() for group in groups})
 
 
-def score_source(folder: Path) -> Counter[tuple[str, str]]:
-    source = read_source(folder)
-    is_html = source.pages[0].path.suffix == ".html"
-    return sum(map(score, cases_of(source, taught(source)) if is_html else ()), Counter())
+def cases_in(folder: Path, kept: Path | None, is_held_out: bool) -> list[Case]:
+    if (source := read_source(folder)).pages[0].path.suffix != ".html":
+        return []
+    wrapper, name = wrapper_of(source, kept), f"{source.name.replace('/', '--')}{'.held-out' * is_held_out}.cases"
+    if kept and (kept / name).exists():
+        return [
+            Case(*own)._replace(wrapper=wrapper) for own in pickle.loads(zlib.decompress((kept / name).read_bytes()))
+        ]
+    cases = list(cases_of(source, wrapper, is_held_out))
+    if kept:
+        (kept / name).write_bytes(zlib.compress(pickle.dumps([tuple(one._replace(wrapper=None)) for one in cases]), 1))
+    return cases
+
+
+def score_source(folder: Path, kept: Path | None, kinds: str) -> Counter[tuple[str, str]]:
+    sides = {"all": (False, True), "tuned": (False,), "held-out": (True,)}[kinds]
+    return sum((score(case) for side in sides for case in cases_in(folder, kept, side)), Counter())
 
 
 def summarise(totals: Counter[tuple[str, str]]) -> None:
-    for change in sorted({change for change, _ in totals}, key=lambda change: (change == "all", change)):
-        shares = [("caught", "breaking"), ("repaired", "caught"), ("repaired blind", "blind")]
-        print(
-            f"{change:16}", ", ".join(f"{part} {totals[change, part]} of {totals[change, of]}" for part, of in shares)
-        )
+    for group in sorted({group for group, _ in totals}, key=lambda one: (one.startswith("all"), one in HELD_OUT, one)):
+        shares = [("caught", "breaking"), ("known right", "known"), ("blind right", "blind")]
+        shares += [(f"{level} wrong", level) for level in ("high", "medium", "low") if group.startswith("all")]
+        print(f"{group:16}", ", ".join(f"{part} {totals[group, part]} of {totals[group, of]}" for part, of in shares))
+        if group.startswith("all"):
+            mean = totals[group, "ms"] / 1000 / max(1, totals[group, "known"] + totals[group, "blind"])
+            slow, silent = totals[group, "slow"], totals[group, "silent"]
+            print(f"{'':16} {mean:.1f} s a repair, {slow} over {SLOW} s; {silent} failed with every column high")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("roots", nargs="+", type=Path)
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth source")
+    parser.add_argument("--changes", choices=("all", "tuned", "held-out"), default="all")
+    parser.add_argument(
+        "--wrappers", type=Path, metavar="FOLDER", help="keep the wrappers and changed pages, and reuse any"
+    )
     options = parser.parse_args()
+    logging.getLogger("debye.doubts").disabled = True
+    work = partial(score_source, kept=options.wrappers, kinds=options.changes)
     with ProcessPoolExecutor(options.jobs) as pool:
-        summarise(sum(pool.map(score_source, find_sources(options.roots)), Counter()))
+        summarise(sum(pool.map(work, find_sources(options.roots)[:: options.every]), Counter()))
 
 
 if __name__ == "__main__":

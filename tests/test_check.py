@@ -6,7 +6,7 @@ import pytest
 
 import debye
 from debye.checking.odds import chance_of_as_many
-from tests.sites import BOOKS, CARD, book_list, each, markup, page
+from tests.sites import BOOKS, CARD, book_list, each, markup, only, page
 
 OTHERS = [
     {"title": "A Year of Moths", "author": "Lena Okafor", "price": "1,204.50"},
@@ -59,7 +59,8 @@ def test_columns_swapped_with_their_headers():
     wrapper = debye.learn(table(BOOKS, "title", "author", "price"), BOOKS[:2])
     swapped = table(OTHERS, "author", "title", "price")
     assert wrapper.extract(swapped) == OTHERS or found(debye.check(wrapper, swapped)) == [("swapped", "title")]
-    by_rank = debye.discover(table(BOOKS, "title", "author", "price"))
+    pins = {"title": "td:nth-child(1)", "author": "td:nth-child(2)"}
+    by_rank = debye.learn(table(BOOKS, "title", "author", "price"), BOOKS[:2], pins=pins)
     assert [(f.kind, f.column, f.other_column) for f in debye.check(by_rank, swapped).findings] == [
         ("swapped", "title", "author")
     ]
@@ -211,6 +212,40 @@ def test_an_error_inside_the_template(books):
 def test_a_column_that_has_become_a_constant():
     wrapper = debye.learn(page(book_list(BOOKS + OTHERS)), BOOKS[0])
     assert found(debye.check(wrapper, cards(CARD.replace("{title}", "Quick View")))) == [("changed", "title")]
+
+
+def test_a_column_that_is_lost_in_half_the_records_of_one_page():
+    wrapper = debye.learn(page(book_list(BOOKS + OTHERS)), BOOKS[0])
+    new = page(book_list(BOOKS + OTHERS).replace('<span class="by">', "<!--", 6).replace("</span>", "-->", 6))
+    assert [str(finding) for finding in debye.check(wrapper, new).findings] == [
+        "Column 'author' is filled in only 7 of 13 records; it was filled in 13 of 13."
+    ]
+
+
+def test_a_new_element_that_the_rule_matches_first():
+    def story(*headings):
+        return page("".join(f"<h1>{text}</h1>" for text in headings) + "<p>More follows.")
+
+    wrapper = debye.learn(story("The council closes the old bridge"), {"title": "The council closes the old bridge"})
+    assert debye.check(wrapper, story("Rovers win at last")).ok
+    assert found(debye.check(wrapper, story("Ref 4891-0", "Rovers win at last"))) == [("changed", "title")]
+
+
+def test_a_column_that_now_holds_the_next_label():
+    def facts(book, author):
+        return page(f"<h1>{book['title']}</h1><p><i>Author:</i> {author} <i>Printed by:</i> <i>Lee Press</i>")
+
+    wrapper = debye.learn(
+        [facts(book, f"<i>{book['author']}</i>") for book in BOOKS[:3]], only(BOOKS[:2], "title", "author")
+    )
+    assert found(debye.check(wrapper, [facts(book, "") for book in OTHERS[:2]])) == [("changed", "author")]
+
+
+def test_an_inner_table_that_is_lost_with_most_records():
+    shelves = [{"shelf": f"Shelf of {book['author']}", "books": [book, BOOKS[0]]} for book in BOOKS + OTHERS]
+    old = page("".join(f"<div><h2>{one['shelf']}</h2>{book_list(one['books'])}</div>" for one in shelves))
+    new = page("<div><h2>Shelf of Ada Quill</h2><p>Ask at the desk.</div>")
+    assert found(debye.check(debye.learn(old, shelves[1]), new)) == [("emptied", "books")]
 
 
 def test_one_changed_page_among_many(books, tmp_path):

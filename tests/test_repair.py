@@ -57,7 +57,7 @@ def test_new_cuts_are_learned(books):
 def test_with_no_known_record_on_the_pages_it_goes_by_shapes(books):
     repaired = debye.repair(books, tiles(OTHERS), BOOKS)
     assert repaired.extract(tiles(BOOKS)) == BOOKS
-    assert states(repaired)["title"] == ("repaired", "low")
+    assert states(repaired)["title"] == ("repaired", "medium")
 
 
 def test_with_no_known_record_on_the_pages_it_goes_by_labels():
@@ -174,7 +174,7 @@ def test_repair_command(redesigned, run, ending):
         "title: repaired (high confidence: 8 of 8 known records agree)",
         "  old: the text of `h3`",
         '       "The Salt Ledger", "Glass Meadow", "Paper Engines"',
-        "  new: the text of `div.tile a`",
+        "  new: the text of `a`",
         '       "The Salt Ledger", "Glass Meadow", "Paper Engines"',
     ]
     assert debye.load("new.json").extract("new.html") == REPRICED
@@ -209,7 +209,8 @@ def test_adapting_to_another_site_that_has_some_of_the_records(shop, run):
     )
     Path("other.html").write_text(markup(each(TILE, OTHERS + REPRICED[:3])))
     done = run("learn", "other.html", "--known", "known.json", "-o", "w.json")
-    assert (done.returncode, done.stderr.splitlines()[-2].partition(" (")[0]) == (3, "isbn: not found")
+    assert done.returncode == 3
+    assert "isbn: not found" in [line.partition(" (")[0] for line in done.stderr.splitlines()]
     assert debye.load("w.json").extract(tiles(BOOKS)) == BOOKS
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 from statistics import median
 
 from debye.checking.findings import Finding
-from debye.checking.fit import Typicality, log_chances
+from debye.checking.fit import Likelihood, Typicality
 from debye.checking.odds import chance_of_as_many
 from debye.model.wording import counted, quoted, some
 from debye.wrapper.profile import ColumnProfile
@@ -21,6 +21,10 @@ _NOVEL_PRIORS = {"kind": (0.1, 2.0), "outline": (0.4, 2.0)}
 _UNLIKELY = 0.05
 _SUSPICIOUS, _UNLIKELY_GAP, _VERY_UNLIKELY = 0.09, 0.02, 0.005
 _RARER, _FAR_RARER = 0.8, 0.6
+_MUCH_RARER = 0.7
+_FEWEST_MISSED, _FEWEST_MISFITS = 5, 3
+# In the mean log chance of a value's traits.
+_LESS_LIKELY, _FAR_LESS_LIKELY = 6.0, 14.0
 _DISSENT = 0.1
 _RARE_FORM = 0.03
 _FAR_LONGER = 2.5
@@ -38,7 +42,10 @@ def column_findings(columns: Mapping[str, ColumnProfile], seen: Seen) -> list[Fi
     looks = {name: own for name, own in looks.items() if own and columns[name].values}
     findings = {name: found for name, column in columns.items() if (found := _emptied(name, column, seen))}
     for name, own in looks.items():
-        if name not in findings and (reason := _relabelled(columns[name], own) or _unlike(columns[name], own)):
+        column = columns[name]
+        if name not in findings and (
+            reason := _relabelled(column, own) or _unlike(column, own) or _displaced(name, column, own, seen)
+        ):
             page = max(own, key=lambda pair: bool(pair[1].has_moved))[0]
             findings[name] = Finding(kind="changed", column=name, page=page, message=f"Column {name!r} {reason}.")
     for name, own in looks.items():
@@ -85,7 +92,7 @@ def _emptied(name: str, column: ColumnProfile, seen: Seen) -> Finding | None:
         limit = _VERY_UNLIKELY if was_full and is_far_rarer and column.filled >= _FEWEST_FOR_PART else 0.0
     else:
         limit = _UNLIKELY_GAP
-    if chance >= limit:
+    if chance >= limit and not _is_partly_broken(column, records, filled, matches):
         return None
     now = f"is filled in only {filled:,} of" if filled else "is empty in all" if records > 1 else "is empty in the"
     message = (
@@ -93,6 +100,17 @@ def _emptied(name: str, column: ColumnProfile, seen: Seen) -> Finding | None:
     )
     page = min(counts, key=lambda pair: pair[1][1] / pair[1][0])[0]
     return Finding(kind="emptied", column=name, page=page, message=message)
+
+
+def _is_partly_broken(column: ColumnProfile, records: int, filled: int, matches: int) -> bool:
+    """Signs that count even on one page, whose records are otherwise too alike to be many witnesses."""
+    if not filled and not column.spare and matches >= _FEWEST_MISFITS and column.values:
+        return True  # its elements are there, but none fits the cuts
+    if not _FEWEST_FOR_PART <= column.filled == column.records:
+        return False
+    if not filled:
+        return not column.values  # an inner table
+    return filled <= _MUCH_RARER * records and records - filled >= _FEWEST_MISSED
 
 
 def _disputed(name: str, looks: Sequence[tuple[str, Looks]]) -> Finding | None:
@@ -170,6 +188,23 @@ def _unlike(column: ColumnProfile, looks: Sequence[tuple[str, Looks]]) -> str:
     return ""
 
 
+def _displaced(name: str, column: ColumnProfile, looks: Sequence[tuple[str, Looks]], seen: Seen) -> str:
+    """Something else has taken the column's place: a label, or a new element that the rule matches first."""
+    values, was = _values(looks), f"; it held {some(column.samples)}" if column.samples else ""
+    endings = column.traits.get("ending", {})
+    if 2 * sum(value.endswith(":") for value in values) > len(values) and not any(":" in form for form in endings):
+        return f"now holds labels, such as {some(value for value in values if value.endswith(':'))}{was}"
+    likelihood, counts = Likelihood(column), [own for _, sighting in seen if (own := sighting.counts.get(name))]
+    gaps = [likelihood.usual - likelihood([value]) for value in values]
+    is_crowded = not column.spare and all(matches >= 2 * filled for _, filled, matches in counts)
+    is_odd = all(traits_of(value)[1] not in column.traits.get("outline", {}) for value in values)
+    if is_crowded and is_odd and min(gaps) > _LESS_LIKELY:
+        return f"now takes the first of several matches, such as {some(values)}{was}"
+    if is_odd and min(len(values), column.values) >= _FEWEST_MISSED and len(looks) > 1 and min(gaps) > _FAR_LESS_LIKELY:
+        return f"now holds values such as {some(values)}{was}"
+    return ""
+
+
 def _is_novel(column: ColumnProfile, trait: str, value: str) -> bool:
     """Another currency or decimal sign makes an outlier, but the column is still the same."""
     forms, own = column.traits.get(trait, {}), traits_of(value)[TRAITS.index(trait)]
@@ -181,24 +216,13 @@ def _is_novel(column: ColumnProfile, trait: str, value: str) -> bool:
     return sum(alike) <= _RARE_FORM * column.values
 
 
-def _usual_likelihood(column: ColumnProfile, seen: Mapping[tuple[int, str], float]) -> float:
-    forms = (((at, form), n) for at, trait in enumerate(TRAITS) for form, n in column.traits.get(trait, {}).items())
-    return sum(count * seen.get(form, 0.0) for form, count in forms) / column.values
-
-
 def _swaps(
     columns: Mapping[str, ColumnProfile], looks: Mapping[str, Sequence[tuple[str, Looks]]]
 ) -> Iterator[tuple[str, str]]:
     """Two columns of one table, each of which has the other's label, or values clearly likelier in the other."""
     values = {name: _values(own) for name, own in looks.items()}
-    forms = {name: Counter(form for value in values[name] for form in enumerate(traits_of(value))) for name in looks}
-    chances = {name: log_chances(columns[name]) for name in looks}
-
-    def likelihood(name: str, other: str) -> float:
-        seen, unseen = chances[other]
-        return sum(count * seen.get(form, unseen[form[0]]) for form, count in forms[name].items()) / len(values[name])
-
-    own = {name: likelihood(name, name) for name in looks}
+    likelihoods = {name: Likelihood(columns[name]) for name in looks}
+    own = {name: likelihoods[name](values[name]) for name in looks}
     moved = {name: _moved(looks[name]) for name in looks}
 
     def prefers(name: str, other: str) -> bool:
@@ -207,14 +231,10 @@ def _swaps(
             return True
         margin = _SWAP_MARGIN * (1 + 6 / min(len(values[name]), column.values))
         # Values that are at home in their own column need no comparing.
-        return own[name] < -margin and likelihood(name, other) > own[name] + margin
+        return own[name] < -margin and likelihoods[other](values[name]) > own[name] + margin
 
     # A swap shows in at least one of its columns, and most runs have no such column.
-    odd = {
-        name
-        for name in looks
-        if moved[name] or own[name] < _usual_likelihood(columns[name], chances[name][0]) - _SWAP_MARGIN
-    }
+    odd = {name for name in looks if moved[name] or own[name] < likelihoods[name].usual - _SWAP_MARGIN}
     for first, second in (pair for pair in combinations(looks, 2) if not odd.isdisjoint(pair)):
         if first.rpartition(".")[0] == second.rpartition(".")[0] and prefers(first, second) and prefers(second, first):
             yield first, second

@@ -1,7 +1,7 @@
 """Watching the pages of a run for signs that the site has changed."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from debye.checking.columns import Seen, column_findings
@@ -46,6 +46,12 @@ class Watch:
             if len(lacking) > max(1, len(self._constant) / 2):
                 found += self._about_page(outcome.page, "emptied", f"has records, but none with {', '.join(lacking)}")
         return found
+
+    def over(self, outcomes: Iterable[Outcome]) -> tuple[Finding, ...]:
+        for outcome in outcomes:
+            self.see(outcome)
+        self.finish()
+        return self.findings
 
     def _about_page(self, page: str, kind: str, words: str) -> list[Finding]:
         key = words.partition(" (")[0]

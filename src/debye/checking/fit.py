@@ -43,7 +43,23 @@ class Typicality:
         return earned * (_OTHER_SKELETON if self._skeletons and skeleton(traits[1]) not in self._skeletons else 1)
 
 
-def log_chances(column: ColumnProfile) -> tuple[dict[tuple[int, str], float], list[float]]:
+class Likelihood:
+    """The mean log chance of values' forms in a column. `usual` is that of the column's own values."""
+
+    def __init__(self, column: ColumnProfile) -> None:
+        self._seen, self._unseen = _log_chances(column)
+        forms = (((at, form), n) for at, trait in enumerate(TRAITS) for form, n in column.traits.get(trait, {}).items())
+        self.usual = sum(count * self._seen.get(form, 0.0) for form, count in forms) / column.values
+        self._of_value = lru_cache(maxsize=None)(self._judge)
+
+    def __call__(self, values: Sequence[str]) -> float:
+        return sum(map(self._of_value, values)) / len(values)
+
+    def _judge(self, value: str) -> float:
+        return sum(map(self._seen.get, enumerate(traits_of(value)), self._unseen))
+
+
+def _log_chances(column: ColumnProfile) -> tuple[dict[tuple[int, str], float], list[float]]:
     """Of each form that the column had, by its trait's index; and for each trait, of any other form."""
     seen, others = dict[tuple[int, str], float](), []
     for at, trait in enumerate(TRAITS):

@@ -16,7 +16,9 @@ def check(
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
     accept: Annotated[bool, Option("--accept", help="Take these pages as normal from now on.")] = False,
 ) -> None:
-    """Say whether the site has changed, and which single values do not fit their column.
+    """Say whether a wrapper still fits a site's pages.
+
+    It also lists single values that do not fit their column.
 
     Example: debye check books.json today/
     """

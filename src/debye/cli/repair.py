@@ -21,7 +21,9 @@ def repair(
     overwrite: Annotated[bool, Option("--overwrite", help="Save over the old wrapper.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the account of the columns as JSON.")] = False,
 ) -> None:
-    """Find a wrapper's columns again on a site that has changed, and show what became of each.
+    """Find a wrapper's columns again after a redesign.
+
+    It shows what became of each.
 
     Example: debye repair books.json today/ --known books.jsonl -o books.new.json
     """
@@ -47,6 +49,8 @@ def repair(
         print(json.dumps(list(map(asdict, repaired.repairs)), indent=2))
     else:
         print(printable("\n".join(map(str, repaired.repairs))))
+    if target and any(doubt.kind != "note" for doubt in repaired.doubts):
+        tell(f"The new wrapper has open questions. To answer, run: debye learn PAGES --from {target} --ask -o {target}")
     tell(f"Saved {target}." if target else "Not saved: add -o WRAPPER to keep it.")
     raise typer.Exit(NEEDS_A_LOOK if reading.summary.skipped or needs_review(repaired) else 0)
 

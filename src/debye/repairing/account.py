@@ -5,13 +5,12 @@ from typing import NamedTuple
 
 from debye.model.records import Record, paths_and_texts
 from debye.model.repairs import Repair
-from debye.repairing.verdicts import Verdict
 from debye.wrapper.describing import describe_column
 from debye.wrapper.patterns import Column
 
 _VALUES_SHOWN = 3
-_GONE = Verdict("medium", "no value on these pages fits it")
-_UNSEEN = Verdict("medium", "it was optional, and these pages do not have it")
+_GONE = ("medium", "no value on these pages fits it")
+_UNSEEN = ("medium", "it was optional, and these pages do not have it")
 
 
 class Side(NamedTuple):
@@ -30,7 +29,10 @@ class Side(NamedTuple):
         return values
 
 
-def account(old: Side, new: Side, verdicts: Mapping[str, Verdict], unseen: Collection[str] = ()) -> Iterator[Repair]:
+def account(
+    old: Side, new: Side, verdicts: Mapping[str, tuple[str, str]], unseen: Collection[str] = ()
+) -> Iterator[Repair]:
+    """`verdicts` has the confidence and its basis for each column that was found."""
     before, after = old.values(), new.values()
     for name in old.rules:
         verdict, is_same = verdicts.get(name), old.rule(name) == new.rule(name)

@@ -1,113 +1,96 @@
-"""Where a table's records might be, and what a rule gives in them."""
+"""Where a table's records might be."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import get_args
 
-from msgspec.structs import replace
-
-from debye.indexing.bitsets import members
+from debye.indexing.bitsets import Segments, members, to_mask, union
 from debye.indexing.site import Site
-from debye.pages.html import selector_problem
-from debye.repairing.roles import Roles
-from debye.wrapper.extraction import WHOLE_PAGE, Bounds, Extraction
-from debye.wrapper.patterns import Column, Extent, Pattern, Table
-from debye.wrapper.sighting import spread
+from debye.learning.candidates.table_rule import records_from
+from debye.repairing.mending import mended
+from debye.repairing.offers import LEARNED, OLD
+from debye.wrapper.patterns import Extent, Pattern, Table
 
-_HOLDERS = 8
-_KEYS_TRIED = 6
-# A record, as its page and its index there.
-Key = tuple[int, int]
+_EXTENTS = [extent for extent in get_args(Extent) if extent != "values"]
 
 
-class Yield(NamedTuple):
-    """Each record's values, the site's position of some records' first values, and how many elements matched."""
-
-    cells: dict[Key, list[str]]
-    holders: dict[Key, int]
-    matches: int
-
-
+@dataclass(eq=False)
 class Frame:
-    """The records of a table on every page. With no table, each page is the one record."""
+    """`starts` is None until the learner has written them. With none at all, the records are the outer ones."""
 
-    def __init__(
-        self, site: Site, pages: Sequence[Extraction], table: Table | None = None, outer: "Frame | None" = None
-    ):
-        self.site, self.pages, self.outer = site, pages, outer
-        self.starts: tuple[Pattern, ...] = table.starts if table else ()
-        self.extent: Extent = table.extent if table else "element"
-        above = outer.bounds if outer else [WHOLE_PAGE] * len(pages)
-        self.bounds: list[Bounds] = [
-            page.bounds(table, own) if table else own for page, own in zip(pages, above, strict=True)
-        ]
-        self._yields: dict[Column, Yield] = {}
+    records: Segments
+    outer: Segments
+    extent: Extent
+    origin: dict[str, float]
+    starts: tuple[Pattern, ...] | None = None
 
-    def inner(self, table: Table) -> "Frame":
-        return Frame(self.site, self.pages, table, self)
+    @property
+    def key(self) -> tuple[int, int]:
+        return self.records.start_mask, self.records.every
 
-    @cached_property
-    def count(self) -> int:
-        return sum(len(bounds.starts) for bounds in self.bounds)
-
-    @cached_property
-    def identity(self) -> object:
-        return tuple((*bounds.starts, *bounds.ends) for bounds in self.bounds)
-
-    def of(self, column: Column) -> Yield:
-        column = replace(column, name=("",), mandatory=False)
-        if column not in self._yields:
-            cells, matches = dict[Key, list[str]](), 0
-            for number, (page, bounds) in enumerate(zip(self.pages, self.bounds, strict=True)):
-                found = page.cells(column, bounds, self.outer.bounds[number] if self.outer else WHOLE_PAGE)
-                cells |= {(number, at): cell if column.many else [cell] for at, cell in sorted(found.items())}
-                matches += sum(page.count_in(pattern, bounds) for pattern in column.patterns)
-            holders = {
-                (number, at): self.site.position[element]
-                for number, at in spread(list(cells), _HOLDERS)
-                for element in self.pages[number].holders(column, self.bounds[number], [at])
-            }
-            self._yields[column] = Yield(cells, holders, matches)
-        return self._yields[column]
+    def without(self, site: Site, starts: int, origin: str) -> "Frame":
+        records = records_from(site, self.records.start_mask & ~starts, self.extent, self.outer)
+        return Frame(records, self.outer, self.extent, {origin: 1.0})
 
 
-def framings(key: Column, outer: Frame, roles: Roles) -> Iterator[tuple[Pattern, ...]]:
-    """Starts for records that each have one value of a column: the largest elements that hold just one."""
-    site = outer.site
-    keys = [
-        site.pages.starts[number] + at
-        for number, page in enumerate(outer.pages)
-        for at in page.values_by_position(replace(key, many=False))
-    ]
-    holding = Counter(above for at in keys for above in site.lineage(at))
-    outers = {site.pages.starts[n] + start for n, bounds in enumerate(outer.bounds) for start in bounds.starts}
-    climbs = {at: _climb(site, at, holding, outers) for at in keys}
+def distinct(frames: Iterable[Frame]) -> list[Frame]:
+    """Of those with the same records, the first stands for all, and has the origins of all."""
+    found: dict[object, Frame] = {}
+    for frame in (frame for frame in frames if len(frame.records)):
+        found.setdefault(frame.key, frame).origin |= frame.origin
+    return list(found.values())
+
+
+def by_rules(site: Site, old: Table, learned: Table | None, outer: Segments) -> Iterator[Frame]:
+    """The old one first."""
+
+    def records(starts: tuple[Pattern, ...], extent: Extent) -> Segments:
+        return records_from(site, union(map(site.matches, starts)), extent, outer) if starts else outer
+
+    for table, origin in ((old, OLD), (learned, LEARNED)):
+        if table and table.extent != "values":
+            yield Frame(records(table.starts, table.extent), outer, table.extent, {origin: 1.0}, table.starts)
+    for name, starts in mended(old.starts):
+        yield Frame(records(starts, old.extent), outer, old.extent, {f"origin: the old rule, with any {name}": 1.0})
+
+
+def by_keys(site: Site, outer: Segments, keys: Sequence[int], opening: int = 0) -> Iterator[Frame]:
+    """Each of the `keys` has the elements that may hold a column which every record has.
+
+    A first record with no heading may start at the `opening` of its outer one.
+    """
+    options: dict[int, dict[str, float]] = {}
+    for key in dict.fromkeys(keys):
+        for origin, starts in _starts(site, outer, members(key & outer.inside)):
+            options.setdefault(starts, {})[f"origin: {origin}"] = 1.0
+    for starts, origins in options.items():
+        yield from (Frame(records_from(site, starts, one, outer), outer, one, dict(origins)) for one in _EXTENTS)
+        if opening and "origin: a column's own elements" in origins:
+            records = records_from(site, starts | opening, "siblings", outer)
+            yield Frame(records, outer, "siblings", {"origin: with the opening": 1.0})
+    if keys:
+        yield Frame(outer, outer, "element", {"origin: the outer record": 1.0}, ())
+
+
+def _starts(site: Site, outer: Segments, keys: list[int]) -> Iterator[tuple[str, int]]:
+    """The keys themselves, the largest elements that hold one each, and all that are like those."""
+    holding, tops = Counter(above for at in keys for above in site.lineage(at)), set(outer.starts)
+    climbs = []
+    for at in keys:
+        line = [at]
+        while (parent := site.parents[line[-1]]) >= 0 and holding[parent] == 1 and parent not in tops:
+            line.append(parent)
+        climbs.append(line)
     # A record that is alone in its list would climb too far.
-    height = min((len(line) for line in climbs.values() if holding[site.parents[line[-1]]] > 1), default=0)
-    heights = Counter(len(line) for line in climbs.values() if holding[site.parents[line[-1]]] > 1)
-    for steps in dict.fromkeys([*(own for own, _ in heights.most_common(1)), height or 2]):
-        starts = {line[:steps][-1] for line in climbs.values()}
-        if selector := _selector_for(starts, key.patterns[0].select, roles):
-            yield (Pattern(selector),)
-    yield tuple(replace(pattern, read="text", cut=()) for pattern in key.patterns)
-
-
-def _climb(site: Site, at: int, holding: Counter[int], outers: set[int]) -> list[int]:
-    line = [at]
-    while (parent := site.parents[line[-1]]) >= 0 and holding[parent] == 1 and parent not in outers:
-        line.append(parent)
-    return line
-
-
-def _selector_for(starts: set[int], key: str, roles: Roles) -> str | None:
-    plain = dict.fromkeys(one for at in spread(sorted(starts), _KEYS_TRIED) for one in roles.selectors(at))
-    tails = dict.fromkeys(" > ".join(key.split(" > ")[-length:]) for length in (1, 2))
-    holding = (f"{one}:has({tail})" for one in plain if ":nth" not in one for tail in tails)
-    options = [*plain, *(one for one in holding if not selector_problem(one))]
-
-    def merit(selector: str) -> float:
-        found = set(members(roles.site.select(selector)))
-        return 2 * len(found & starts) / (len(found) + len(starts)) - len(selector) / 20_000
-
-    return max(options, key=merit, default=None)
+    heights = Counter(len(line) for line in climbs if holding[site.parents[line[-1]]] > 1)
+    for height in dict.fromkeys([heights.most_common(1)[0][0], min(heights)] if heights else [2] * bool(keys)):
+        starts = sorted({line[:height][-1] for line in climbs})
+        yield "around a column", to_mask(starts)
+        lists = {site.parents[at] for at in starts}
+        looks = {(site.tags[at], site.names[at]) for at in starts}
+        twins = [at for parent in lists for at in site.children(parent) if (site.tags[at], site.names[at]) in looks]
+        yield "with their like siblings", to_mask(twins)
+        firsts = {site.parents[at] for at in members(outer.firsts(to_mask(starts)))}
+        yield "the first list", to_mask([at for at in starts if site.parents[at] in firsts])
+    yield "a column's own elements", to_mask(keys)

@@ -3,67 +3,80 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
-from debye.indexing.folding import fold
+from debye.indexing.bitsets import members
 from debye.indexing.site import Site
+from debye.learning.candidates.candidate import Breadth
+from debye.learning.candidates.space import Space
 from debye.learning.examples.respelling import Speller
+from debye.learning.ranking.evidence import shipped_weights
 from debye.model.errors import PageError
+from debye.pages.document import Document
+from debye.repairing.filling import Filler, Option, Wanted
 from debye.repairing.frames import Frame
-from debye.repairing.known import Finder
-from debye.repairing.roles import Roles
-from debye.repairing.sought import Reading, Sought
-from debye.repairing.verdicts import Verdict, verdict_on
-from debye.repairing.weighing import Evidence, weigh
+from debye.repairing.model import shipped_model
+from debye.repairing.offers import Offers
+from debye.repairing.sought import Sought
+from debye.repairing.weighing import Filling, Weigher
 from debye.structuring.structure import structure
-from debye.wrapper.extraction import Extraction
 from debye.wrapper.patterns import Column
 from debye.wrapper.profile import ColumnProfile
 from debye.wrapper.profiling import with_values
 from debye.wrapper.wrapper import Wrapper
 
 _VALUES_A_COLUMN = 4
+_VALUES_READ = 50
 _LONG = 6
-_FOUND = Verdict("medium", "some of its known values are on the pages")
+_FAMILIAR = 0.1
+_FOUND = "medium", "some of its known values are on the pages"
+_GUESSED = "low", "only the look of its values speaks for it"
 
 
-def from_loose(columns: Mapping[str, list[str]], spellers: Sequence[Speller]) -> tuple[Wrapper, dict[str, Verdict]]:
+def from_loose(
+    columns: Mapping[str, list[str]], documents: Sequence[Document]
+) -> tuple[Wrapper, dict[str, tuple[str, str]]]:
     """Each column's first values on the pages go to `structure`, which finds the nesting."""
-    roles, finders = _best_roles(columns, spellers), [Finder(speller) for speller in spellers]
-    picked, verdicts = dict[str, list[str]](), dict[str, Verdict]()
+    options, spellers = _as_lists(columns, documents), list(map(Speller, documents))
+    picked, verdicts = dict[str, list[str]](), dict[str, tuple[str, str]]()
     for name, known in columns.items():
-        evidence, verdict = roles.get(name, (None, _FOUND))
-        values = [value for cell in evidence.found.cells.values() for value in cell] if evidence else []
-        if (evidence is None or evidence.familiarity < 0.1) and len(parts := _as_parts(known, values, finders)) > 1:
-            values, verdict = parts, _FOUND
-        if values:
-            picked[name], verdicts[name] = values[:_VALUES_A_COLUMN], verdict
+        best = next((one.rule for one in (options[name], *options[name].rivals) if one.rule), None)
+        values = _first_values(best) if best else []
+        is_familiar = best is not None and best.sought.familiarity(values) >= _FAMILIAR
+        if not is_familiar and len(parts := _as_parts(known, values, spellers)) > 1:
+            values, is_familiar = parts, True
+        if is_familiar or options[name].rule:
+            picked[name], verdicts[name] = values[:_VALUES_A_COLUMN], _FOUND if is_familiar else _GUESSED
     if not picked:
         raise PageError("Nothing like the known values is on the pages. Give pages of the same kind of data.")
-    return structure([speller.document.page for speller in spellers], picked), verdicts
+    return structure([document.page for document in documents], picked), verdicts
 
 
-def _best_roles(columns: Mapping[str, list[str]], spellers: Sequence[Speller]) -> dict[str, tuple[Evidence, Verdict]]:
-    site = Site([speller.document for speller in spellers])
-    frame, roles = Frame(site, [Extraction(document) for document in site.documents]), Roles(site)
-    texts: dict[Reading, dict[int, list[str]]] = {}
-    options: list[tuple[float, Evidence, Verdict]] = []
-    for name, values in columns.items():
-        profile = with_values(ColumnProfile(1, 1, pages=0), [values])
-        sought = Sought(name, Column((name,), (), many=True), [], profile, set(map(fold, values)), None, roles, texts)
-        for evidence in filter(None, (weigh(sought, rule, frame, frame.count, {}) for rule in sought.offers)):
-            if verdict := verdict_on(evidence, None, False):
-                count = len({value for cell in evidence.found.cells.values() for value in cell})
-                options.append((evidence.merit * min(count, len(values)) ** 0.1, evidence, verdict))
-    chosen: dict[str, tuple[Evidence, Verdict]] = {}
-    for _, evidence, verdict in sorted(options, key=lambda option: -option[0]):
-        if all(evidence.found.cells != other.found.cells for other, _ in chosen.values()):
-            chosen.setdefault(evidence.sought.name, (evidence, verdict))
-    return chosen
+def _as_lists(columns: Mapping[str, list[str]], documents: Sequence[Document]) -> dict[str, Option]:
+    """Each column as one list on each page."""
+    site, model = Site(documents), shipped_model()
+    offers = Offers(Space(site, (), shipped_weights(), Breadth()), model, ())
+    sought = [
+        Sought(name, name, Column((name,), (), many=True), with_values(ColumnProfile(1, 1), [values]), values)
+        for name, values in columns.items()
+    ]
+    for one in sought:
+        one.others = [other for other in sought if other is not one]
+    wanted, frame = (
+        Wanted({one: offers.of(one, ()) for one in sought}, {}, False),
+        Frame(site.pages, site.pages, "element", {}, ()),
+    )
+    filled = Filler(Weigher(offers.groups), model, wanted, frame, {}).fill()
+    return {one.name: option for one, option in filled.columns.items()}
 
 
-def _as_parts(known: list[str], texts: list[str], finders: Sequence[Finder]) -> list[str]:
+def _first_values(filling: Filling) -> list[str]:
+    values = filling.offer.parts[0].values
+    return [value for at in members(filling.picks[0])[:_VALUES_READ] for value in values.at(at)]
+
+
+def _as_parts(known: list[str], texts: list[str], spellers: Sequence[Speller]) -> list[str]:
     """Known values that are most of one of these texts, or else long ones that are anywhere on the pages."""
     wanted = sorted(set(known))
-    inside = (max((value for value in wanted if value in text), key=len, default="") for text in texts[:50])
+    inside = (max((value for value in wanted if value in text), key=len, default="") for text in texts)
     parts = [value for value, text in zip(inside, texts, strict=False) if 2 * len(value) >= len(text)]
-    present = (value for value in wanted if len(value) >= _LONG and any(finder.has(value) for finder in finders))
+    present = (value for value in wanted if len(value) >= _LONG and any(speller.has(value) for speller in spellers))
     return parts if len(parts) > 1 else list(islice(present, _VALUES_A_COLUMN))

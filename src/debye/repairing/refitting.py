@@ -1,219 +1,272 @@
-"""Fitting a table to changed pages: choosing its records' starts and a rule for each column together."""
+"""Fitting a table to changed pages: choosing its records and an offer for each column together."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import log1p
+from statistics import fmean
 
-from msgspec.structs import replace
+from debye.indexing.bitsets import Segments, members, to_mask, union
+from debye.learning.candidates.candidate import Candidate, choose
+from debye.learning.candidates.space import Space
+from debye.learning.ranking.evidence import Evidence
+from debye.repairing.filling import Filled, Filler, Option, Wanted
+from debye.repairing.frames import Frame, by_keys, by_rules, distinct
+from debye.repairing.known import Row, plain
+from debye.repairing.model import Model, chances, off, scored
+from debye.repairing.offers import OLD, Offer, Offers
+from debye.repairing.past import Name, Past, PastTable
+from debye.repairing.sought import Sought
+from debye.repairing.weighing import ODD, Filling, Weigher
+from debye.wrapper.conditions import label
+from debye.wrapper.patterns import Column, Table, walk_columns
 
-from debye.indexing.folding import fold
-from debye.indexing.site import Site
-from debye.model.records import Record, rows_at
-from debye.repairing.assigning import assign, with_pairs
-from debye.repairing.frames import Frame, Key, framings
-from debye.repairing.known import KnownRows, Row
-from debye.repairing.roles import Roles
-from debye.repairing.sought import Reading, Sought, loosen
-from debye.repairing.verdicts import Verdict
-from debye.repairing.weighing import Evidence, weigh
-from debye.wrapper.extraction import Extraction
-from debye.wrapper.patterns import Column, Extent, Pattern, Table
-from debye.wrapper.profile import ColumnProfile, Profile
-
-Name = tuple[str, ...]
 _KEY_COLUMNS = 3
-_KEY_RULES = 3
-_FRAMES_FILLED = 4
-_SHORTLIST = 5
-_WORTHLESS = 0.35
-_AMPLE = 1.8
-_CLOSE_FRAME = 0.8
-_OLD_FRAME = 1.08
-_RECOGNISED = 0.25
+_KEY_OFFERS = 4
+_KEYS_JOINED = 2
+_OFFERS_DRAFTED = 5
+_COLUMNS_DRAFTED = 6
+_OFFERS_SEARCHED = 14
+_MOST_MATCHES = 5_000
+# How many drafts are filled, for a table at each depth, and how far behind the best they may be.
+_FILLED = (4, 3, 2)
+_MARGIN = 4.0
+_SURELY_FOUND = 0.98
+_FEWER = 0.5
+_ROWS_DRAFTED = 4
+_AVERAGED = (
+    *("fill: less", "fill: more", "fill: the first of several (log)", "values: typical", "values: odd"),
+    *("known: agree", "label: the same", "element: hidden", "element: in a menu", "values: repeat more"),
+    *("others: in another order", "others: the same value", "others: distance (log)", "items: fewer (log)"),
+)
 
 
-@dataclass
+@dataclass(eq=False)
 class Fit:
-    """`verdicts` has each column that was found, by dotted name."""
+    """`drafts` are the frames that the chosen one was first compared with."""
 
-    table: Table
-    merit: float = 0.0
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    past: PastTable
+    filled: Filled
+    inner: dict[Name, Candidate["Fit"]] = field(default_factory=dict)
+    drafts: list[Candidate["Fit"]] = field(default_factory=list)
+
+    @property
+    def records(self) -> int:
+        """The set of the records that have a value or an inner record."""
+        own = self.filled.frame.records
+        return self.filled.records | union(own.holding(one.rule.records) for one in self.inner.values())
+
+    def all_fillings(self) -> Iterator[Filling]:
+        yield from self.filled.fillings
+        for inner in self.inner.values():
+            yield from inner.rule.all_fillings()
 
 
 class Refitter:
-    """`profile` is the old wrapper's, if there is one, and `columns` also has what known records say."""
+    def __init__(self, space: Space, model: Model, past: Past) -> None:
+        self.space, self._site, self._model, self._past = space, space.site, model, past
+        self.offers = Offers(space, model, past.columns)
+        self.weigher = Weigher(self.offers.groups)
+        self._learned: dict[Name, Column | Table] = {}
+        self._wanted: dict[Name, tuple[Wanted, dict[int, set[str]]]] = {}
+        self._fits: dict[object, Candidate[Fit]] = {}
+        self._finalists: dict[object, list[Frame]] = {}
 
-    def __init__(
-        self, site: Site, columns: dict[str, ColumnProfile], known: Sequence[Record], profile: Profile | None
-    ) -> None:
-        self._roles, self._columns, self._known, self._profile = Roles(site), columns, known, profile
-        self._pages = Frame(site, [Extraction(document) for document in site.documents])
-        self._texts: dict[Reading, dict[int, list[str]]] = {}
-        self._sought: dict[Name, tuple[list[Sought], KnownRows]] = {}
-        self._fits: dict[tuple[Name, object], Fit] = {}
+    def fit(self, learned: Table | None = None) -> Candidate[Fit]:
+        """The rules that were `learned` from known records compete with the others."""
+        self._learned = {(): learned, **dict(reversed(list(walk_columns(learned))))} if learned else {}
+        self._wanted, self._fits = {}, {}
+        return self._table(self._past.root, self._site.pages)
 
-    def fit(self, old: Table, learned: Table | None) -> Fit:
-        return self._table(old, learned, (), self._pages)
-
-    def _table(self, old: Table, learned: Table | None, path: Name, outer: Frame) -> Fit:
-        if (path, outer.identity) not in self._fits:
-            sought, known = self._columns_of(old, learned, path)
-            frames = self._likely_frames(old, learned, path, outer, sought)
-            is_intact = any(_is_intact(frame, sought) for frame in frames if frame.starts == old.starts)
-            filled = (self._filled(old, frame, path, sought, known, is_intact) for frame in frames)
-            own = sorted(filled, key=lambda pair: -pair[0].merit)
-            close = [pair for pair in own[:3] if pair[0].merit >= _CLOSE_FRAME * own[0][0].merit]
+    def _table(self, past: PastTable, outer: Segments) -> Candidate[Fit]:
+        if (key := (past.path, outer.start_mask, outer.every)) not in self._fits:
+            drafts = self._drafts(past, outer, self._finalists.get(key))
+            close = [one for one in drafts if one.score > drafts[0].score - _MARGIN]
+            close = close[: _FILLED[min(len(past.path), len(_FILLED) - 1)]]
             # If its own columns are gone, a table can only be judged by its inner ones.
-            if not any(verdict.confidence == "high" for fit, _ in close for verdict in fit.verdicts.values()):
-                whole = self._filled(old, outer.inner(Table(())), path, [], known, is_intact)
-                close += [pair for pair in own if pair[1].starts == old.starts] + [whole]
-            fits = [self._with_inner(fit, learned, path, frame) for fit, frame in close]
-            self._fits[path, outer.identity] = max(fits, key=lambda fit: fit.merit, default=Fit(_emptied(old)))
-        return self._fits[path, outer.identity]
+            is_lost = past.inner and close[0].evidence.get("columns: found", 0.0) < _SURELY_FOUND
+            close += [
+                one
+                for one in drafts
+                if one not in close and (frame := one.rule.filled.frame).starts is not None
+                if is_lost or (not past.inner and OLD in frame.origin)
+            ]
+            fits = [self._fit(past, one.rule.filled.frame) for one in close]
+            pruned = {one.key: one for one in self._pruned(max(fits, key=lambda fit: fit.score).rule)}
+            self._fits[key] = choose(fits + [self._fit(past, frame) for frame in pruned.values()])
+            self._fits[key].rule.drafts = drafts
+            self._finalists[key] = [one.rule.filled.frame for one in close]
+        return self._fits[key]
 
-    def _columns_of(self, old: Table, learned: Table | None, path: Name) -> tuple[list[Sought], KnownRows]:
-        if path not in self._sought:
-            columns = list({c.name: c for c in reversed(old.columns) if isinstance(c, Column)}.values())[::-1]
-            known, sought = KnownRows(rows_at(self._known, path), [column.name for column in columns]), []
-            for column in columns:
-                if (profile := self._columns.get(name := ".".join(path + column.name))) and profile.values:
-                    others = [c for c in (learned.columns if learned else ()) if isinstance(c, Column)]
-                    rules = [replace(c, mandatory=column.mandatory) for c in others if c.name == column.name]
-                    count = max(profile.filled, profile.values * column.many)
-                    per_page = count / self._profile.pages if self._profile and name in self._profile.columns else None
-                    vocabulary = known.vocabulary(".".join(column.name))
-                    sought.append(Sought(name, column, rules, profile, vocabulary, per_page, self._roles, self._texts))
-            self._sought[path] = sought, known
-        return self._sought[path]
+    def _drafts(self, past: PastTable, outer: Segments, earlier: Sequence[Frame] | None) -> list[Candidate[Fit]]:
+        """Best first. Records are not looked for anew if the old ones do, or if they were looked for `earlier`."""
+        site, learned = self._site, self._learned.get(past.path)
+        given = list(by_rules(site, past.old, learned if isinstance(learned, Table) else None, outer))
+        drafts = {one.key: self._draft(past, one) for one in distinct([*given, *(earlier or ())])}
+        if earlier is None and (past.old.starts or self._past.is_new) and not self._holds(drafts.get(given[0].key)):
+            opening = site.select("body") if outer.start_mask == site.pages.start_mask else outer.start_mask
+            keys = list(_keys(self._wanted_in(past)[0], outer))
+            found = distinct([*given, *by_keys(site, outer, keys, opening if past.path and past.old.starts[1:] else 0)])
+            drafts = {one.key: self._draft(past, one) for one in found}
+        return sorted(drafts.values(), key=lambda draft: draft.rank) or [self._draft(past, given[0])]
 
-    def _likely_frames(
-        self, old: Table, learned: Table | None, path: Name, outer: Frame, sought: list[Sought]
-    ) -> list[Frame]:
-        tables = (old, replace(old, starts=tuple(map(loosen, old.starts))), learned)
-        given = [outer.inner(table) for table in tables if table and table.extent != "values"]
-        frames = {frame.identity: frame for frame in reversed(given) if frame.count}
-        if self._profile and not old.starts:
-            return list(frames.values())
-        derived: dict[object, Frame] = {}
-        for starts in dict.fromkeys(self._starts(outer, sought)):
-            extents: tuple[Extent, ...] = ("element", "siblings", "onward" if old.extent == "onward" else "element")
-            for frame in (outer.inner(Table((), starts=starts, extent=extent)) for extent in extents):
-                if frame.count and frame.identity not in frames:
-                    derived.setdefault(frame.identity, frame)
-        rough = sorted(derived.values(), key=lambda frame: -self._roughly(frame, path, sought))
-        return [*reversed(frames.values()), *rough[:_FRAMES_FILLED]]
-
-    def _starts(self, outer: Frame, sought: list[Sought]) -> Iterator[tuple[Pattern, ...]]:
-        """From the first columns that every record had, and the one that is surest."""
-        singles = sorted((one for one in sought if not one.old.carry), key=lambda one: one.profile.rank)
-        usual = [one for one in singles if one.profile.is_always_filled and not one.old.many] or singles
-        surest = max(usual, key=lambda one: one.profile.distinct * min(30, one.profile.lengths[0]), default=None)
-        for key in dict.fromkeys([*usual[: _KEY_COLUMNS - 1], *([surest] if surest else [])]):
-            rules = [rule for rule in key.offers if outer.of(replace(rule, many=True, carry=False)).cells]
-            for rule in rules[: _KEY_RULES + 2 * (key.old in rules)]:
-                yield from framings(rule, outer, self._roles)
-
-    def _roughly(self, frame: Frame, path: Name, sought: list[Sought]) -> float:
-        merits = (
-            max((e.merit for rule in one.offers[:6] if (e := weigh(one, rule, frame, frame.count, {}))), default=0.0)
-            for one in sought[:8]
+    def _holds(self, old: Candidate[Fit] | None) -> bool:
+        """Whether most of the old rules do as well as ever in the old records."""
+        if old is None or any(one.column in ("", old.rule.past.name) for one in self._past.findings):
+            return False
+        past = old.rule.past
+        is_whole = (
+            all(map(self._site.matches, past.old.starts)) and old.evidence.get("records: fewer (log)", 0) < _FEWER
         )
-        return sum(max(0.0, merit - _WORTHLESS) for merit in merits) * self._coverage(frame.count, path)
+        kept = sum(OLD in one.evidence and not sought.is_faulted for sought, one in old.rule.filled.columns.items())
+        return is_whole and sum(one.is_faulted for one in past.columns) <= 1 < kept >= len(old.rule.filled.columns) - 2
 
-    def _coverage(self, records: int, path: Name) -> float:
-        """More records are better, until they are far more than there were."""
-        per_page = records / len(self._pages.pages)
-        own = (c for name, c in (self._profile.columns if self._profile else {}).items() if _is_in(name, path))
-        if not (before := max((column.records for column in own), default=0)) or not self._profile:
-            # One record that fits is easily found by chance.
-            return float(min(per_page, 50) ** 0.3 * records / (records + 1))
-        ratio = per_page / (before / self._profile.pages)
-        return float(ratio**0.5 if ratio < 1 else ratio**0.1 if ratio < 2 else 2**0.1 * (2 / ratio) ** 0.2)
+    def _wanted_in(self, past: PastTable) -> tuple[Wanted, dict[int, set[str]]]:
+        """With the known values that each element may give."""
+        if past.path not in self._wanted:
+            offers, witnesses, known = {}, {}, dict[int, set[str]]()
+            for sought in past.columns:
+                learned = self._learned.get(past.names[sought])
+                offers[sought] = self.offers.of(sought, [learned] if isinstance(learned, Column) else [])
+                if sought.old.witness:
+                    witnesses[sought] = self.offers.of_rule(sought, sought.old.witnessed, "origin: the witness")
+                    offers[sought].insert(1, witnesses[sought])
+                for part in (part for offer in offers[sought][:_OFFERS_SEARCHED] for part in offer.parts):
+                    is_searched = sought.vocabulary and part.selection.mask.bit_count() < _MOST_MATCHES
+                    for at in members(part.selection.mask) if is_searched and not sought.old.carry else ():
+                        if own := sought.vocabulary.intersection(map(plain, part.values.at(at))):
+                            known.setdefault(at, set()).update(own)
+            self._wanted[past.path] = Wanted(offers, witnesses, self._past.is_sound), known
+        return self._wanted[past.path]
 
-    def _filled(
-        self, old: Table, frame: Frame, path: Name, sought: list[Sought], known: KnownRows, is_intact: bool
-    ) -> tuple[Fit, Frame]:
-        def weighed(one: Sought, records: int, rows: dict[Key, Row]) -> list[Evidence]:
-            found = (weigh(one, rule, frame, records, rows) for rule in one.offers)
-            return sorted((evidence for evidence in found if evidence), key=lambda evidence: -evidence.merit)
-
-        first = [weighed(one, frame.count, {})[:_SHORTLIST] for one in sought]
-        best = [own[0] for own in first if own and not own[0].rule.carry]
-        records = len({key for evidence in best for key in evidence.found.cells}) if frame.starts else frame.count
-        rows = _recognised([evidence for own in first for evidence in own], known)
+    def _rows(self, past: PastTable, records: Segments) -> Mapping[int, Row]:
+        values: dict[int, set[str]] = {}
+        for at, own in sorted(self._wanted_in(past)[1].items()):
+            if (index := records.index(at)) is not None:
+                values.setdefault(index, set()).update(own)
+        rows = {index: row for index, own in values.items() if (row := past.known.recognise(frozenset(own)))}
         # Among many records, one or two are like a known one by chance.
-        rows = rows if len(rows) >= min(3, records / 4) else {}
-        options = [with_pairs(weighed(one, records, rows), frame, records, rows) for one in sought]
-        chosen = assign(options, self._profile, is_intact)
-        rules = {evidence.rule.name: evidence.rule for evidence, _ in chosen}
-        columns = [_column_in(old, column, rules) for column in old.columns]
-        table = replace(old, columns=tuple(filter(None, columns)), starts=frame.starts, extent=frame.extent)
-        filled = len({key for evidence, _ in chosen if not evidence.rule.carry for key in evidence.found.cells})
-        merit = sum(max(0.05, min(_AMPLE, evidence.merit) - _WORTHLESS) for evidence, _ in chosen)
-        merit *= self._coverage(filled, path) * _purity([evidence for evidence, _ in chosen], rows)
-        merit *= (1 + len({id(row) for row in rows.values()})) ** _RECOGNISED
-        is_heir = frame.extent == old.extent and frame.starts in (old.starts, tuple(map(loosen, old.starts)))
-        merit *= _OLD_FRAME if is_heir else 1
-        return Fit(table, merit, {evidence.sought.name: verdict for evidence, verdict in chosen}), frame
+        return rows if len(rows) >= min(3, len(records) / 8) else {}
 
-    def _with_inner(self, fit: Fit, learned: Table | None, path: Name, frame: Frame) -> Fit:
-        columns, merit, verdicts = list(fit.table.columns), fit.merit, dict(fit.verdicts)
-        for at, column in enumerate(columns):
-            if isinstance(column, Table):
-                others = (c for c in (learned.columns if learned else ()) if isinstance(c, Table))
-                twin = next((other for other in others if other.name == column.name), None)
-                inner = self._inner(column, twin, path + column.name, frame)
-                columns[at], merit, verdicts = inner.table, merit + inner.merit, inner.verdicts | verdicts
-        return Fit(replace(fit.table, columns=tuple(columns)), merit, verdicts)
+    def _draft(self, past: PastTable, frame: Frame) -> Candidate[Fit]:
+        wanted = self._wanted_in(past)[0]
+        usual = sorted(wanted.offers, key=lambda sought: -sought.usual_fill)[:_COLUMNS_DRAFTED]
+        few = Wanted({one: wanted.offers[one] for one in usual}, {}, wanted.is_sound)
+        filler = Filler(self.weigher, self._model, few, frame, self._rows(past, frame.records))
+        return self._scored(Fit(past, filler.draft(_OFFERS_DRAFTED, _ROWS_DRAFTED)), is_draft=True)
 
-    def _inner(self, old: Table, learned: Table | None, path: Name, frame: Frame) -> Fit:
-        if old.extent != "values":
-            return self._table(old, learned, path, frame)
-        # Its columns are lists in the outer record.
-        lists = tuple(replace(column, many=True) for column in old.columns if isinstance(column, Column))
-        sought, _ = self._columns_of(replace(old, columns=lists), learned, path)
-        fit, _ = self._filled(Table(lists, starts=frame.starts), frame, path, sought, KnownRows([], []), False)
-        return Fit(replace(old, columns=fit.table.columns), fit.merit, fit.verdicts)
+    def _fit(self, past: PastTable, frame: Frame) -> Candidate[Fit]:
+        filler = Filler(self.weigher, self._model, self._wanted_in(past)[0], frame, self._rows(past, frame.records))
+        inner = {name: self._table(table, frame.records) for name, table in past.inner.items()}
+        return self._scored(Fit(past, filler.fill(), inner), is_draft=False)
+
+    def _scored(self, fit: Fit, *, is_draft: bool) -> Candidate[Fit]:
+        scale = self._model.scale(
+            "records",
+            "draft" if is_draft else None,
+            "inner" if fit.past.path else None,
+            "new" if self._past.is_new else None,
+        )
+        return scored(fit, scale, fit.filled.frame.origin, self._records_evidence(fit), _columns_evidence(fit))
+
+    def _records_evidence(self, fit: Fit) -> Evidence:
+        frame, past, rows, filled = fit.filled.frame, fit.past, fit.filled.rows, fit.records
+        count, holding = filled.bit_count(), frame.outer.holding(filled).bit_count()
+        evidence = off("records", count / max(1, holding), past.per_outer) | {
+            f"extent: {frame.extent if frame.starts != () else 'the outer record'}": 1.0,
+            "extent: as before": float(
+                frame.extent == past.old.extent and (frame.starts == ()) != bool(past.old.starts)
+            ),
+            "records: none": float(not count),
+            "records: number (log)": log1p(count / max(1, len(frame.outer))),
+            "records: outer ones with none": max(0.0, past.usual_fill - holding / max(1, len(frame.outer))),
+            "records: starts that hold nothing": 1 - count / max(1, len(frame.records)),
+            "known: records (log)": log1p(different := len(set(map(id, rows.values())))),
+            "known: records twice": 1 - different / len(rows) if rows else 0.0,
+        }
+        if rows:
+            # Where many records are known, the unknown ones may be headers and the like.
+            there = frame.outer.spread(frame.outer.holding(to_mask([frame.records.starts[index] for index in rows])))
+            evidence["known: others beside them"] = max(0.0, 1 - len(rows) / max(1, (filled & there).bit_count()))
+        singles = [one for one in fit.filled.fillings if not one.sought.old.carry]
+        outside = (_matches(one.offer) & frame.outer.inside for one in singles)
+        shares = ((own & ~frame.records.inside).bit_count() / own.bit_count() for own in outside)
+        evidence["records: matches left outside"] = fmean([*shares] or [0.0])
+        starts = [frame.records.around(last)[0] for last in members(filled)]
+        evidence["records: in several places (log)"] = log1p(max(0, len({self._site.paths[at] for at in starts}) - 1))
+        return evidence
+
+    def _pruned(self, fit: Fit) -> Iterator[Frame]:
+        """Without the records that the user rejected, and those that look like headers, totals and the like."""
+        frame = fit.filled.frame
+        if frame.starts == () or not (fillings := [one for one in fit.filled.fillings if not one.sought.old.carry]):
+            return
+        cells = {one: {at: cell.values for at, cell in one.rule.cells(frame.records).items()} for one in fillings}
+        odd: dict[int, float] = {}
+        for index in {index for own in cells.values() for index in own}:
+            faults = [own for one in fillings if (own := _is_odd(one, cells[one].get(index))) is not None]
+            values = {plain(value) for own in cells.values() for value in own.get(index, ())}
+            odd[index] = 1.0 if any(own <= values for own in fit.past.rejected) else fmean(faults or [0.0])
+        for origin, least in (("wholly", 0.99), ("mostly", 0.49), ("partly", 0.0)):
+            if 0 < len(starts := [frame.records.starts[at] for at, share in odd.items() if share > least]) < len(odd):
+                yield frame.without(self._site, to_mask(starts), f"origin: without records that are {origin} odd")
 
 
-def _is_intact(frame: Frame, sought: list[Sought]) -> bool:
-    """Whether most of the old rules still work in the old records."""
-    found = [weigh(one, one.old, frame, frame.count, {}) for one in sought if one.old.patterns]
-    return sum(bool(own and own.look * own.fill > 0.5) for own in found) >= max(1, 0.7 * (len(found) - 1))
+def _is_odd(filling: Filling, values: Sequence[str] | None) -> bool | None:
+    sought = filling.sought
+    if not values:
+        return True if sought.profile.is_always_filled else None
+    return sought.typicality(values[:1]) < ODD or label(values[0]) in {*sought.labels, sought.key}
 
 
-def _is_in(name: str, table: Name) -> bool:
-    return name.rpartition(".")[0] == ".".join(table)
+def _matches(offer: Offer) -> int:
+    return union(part.selection.mask for part in offer.parts)
 
 
-def _column_in(old: Table, column: Column | Table, rules: dict[Name, Column]) -> Column | Table | None:
-    """Variants of a column stay as long as the first does."""
-    if isinstance(column, Table):
-        return column
-    first = next(other for other in old.columns if isinstance(other, Column) and other.name == column.name)
-    rule = rules.get(column.name, replace(column, patterns=(), mandatory=False))
-    return rule if column is first else column if rule == first else None
+def _keys(wanted: Wanted, outer: Segments) -> Iterator[int]:
+    """The likeliest elements for the first columns that every record had, and for the most telling one."""
+    singles = sorted((one for one in wanted.offers if not one.old.carry), key=lambda one: one.profile.rank)
+    usual = [one for one in singles if one.profile.is_always_filled and not one.many] or singles
+
+    def telling(one: Sought) -> int:
+        return one.profile.distinct * min(30, one.profile.lengths[0])
+
+    for key in dict.fromkeys([*usual[: _KEY_COLUMNS - 1], *sorted(usual, key=telling)[-1:]]):
+        offers = [one for one in wanted.offers[key] if 0 < (_matches(one) & outer.inside).bit_count() < _MOST_MATCHES]
+        masks = (union(part.values.giving(part.selection.mask & outer.inside) for part in one.parts) for one in offers)
+        found: dict[int, None] = {}
+        for mask in masks:
+            found |= {mask: None} if mask else {}
+            if len(found) == _KEY_OFFERS + sum(not one.is_group for one in offers) // 2:
+                break
+        yield from found
+        # Only some records may have changed.
+        old = union(_matches(one) for one in offers if OLD in one.origin) & outer.inside
+        yield from [mask | old for mask in found if old and not mask & old][:_KEYS_JOINED]
 
 
-def _emptied(table: Table) -> Table:
-    columns = (_emptied(c) if isinstance(c, Table) else replace(c, patterns=(), mandatory=False) for c in table.columns)
-    return replace(table, columns=tuple(columns), mandatory=False)
+def _presence(option: Option) -> float:
+    """The chance that the column is in these records at all."""
+    options = [option, *option.rivals]
+    return sum(chance for chance, one in zip(chances(options), options, strict=True) if one.rule)
 
 
-def _recognised(shortlist: Sequence[Evidence], known: KnownRows) -> dict[Key, Row]:
-    values: dict[Key, set[str]] = {}
-    for evidence in shortlist if known.rows else ():
-        for key, cell in evidence.found.cells.items():
-            values.setdefault(key, set()).update(map(fold, cell))
-    return {key: row for key, own in values.items() if (row := known.recognise(own))}
-
-
-def _purity(chosen: Sequence[Evidence], known: dict[Key, Row]) -> float:
-    """On a page whose records are mostly known, the unknown ones may be headers and the like."""
-    keys = {key for evidence in chosen for key in evidence.found.cells}
-    total, recognised = Counter(page for page, _ in keys), Counter(page for page, _ in keys & known.keys())
-    pages = [page for page in total if 3 * recognised[page] >= total[page]]
-    return (
-        float((sum(recognised[page] for page in pages) / sum(total[page] for page in pages)) ** 0.4) if pages else 1.0
-    )
+def _columns_evidence(fit: Fit) -> Evidence:
+    options = list(fit.filled.columns.values())
+    found = [option.evidence for option in options if option.rule]
+    evidence = {f"columns: {name}": fmean([own.get(name, 0.0) for own in found] or [0.0]) for name in _AVERAGED}
+    if options:
+        gone = [next((one.score for one in (option, *option.rivals) if not one.rule), 0.0) for option in options]
+        evidence["columns: found"] = fmean(map(_presence, options))
+        evidence["columns: ahead of being gone"] = fmean(a.score - b for a, b in zip(options, gone, strict=True)) / 4
+    if inner := list(fit.inner.values()):
+        own = [one.evidence for one in inner]
+        for name in (
+            "columns: found",
+            "known: records (log)",
+            "records: outer ones with none",
+            "records: number (log)",
+        ):
+            evidence[f"inner: {name}"] = fmean(one.get(name, 0.0) for one in own)
+        evidence["inner: score"] = fmean(one.score for one in inner) / 4
+        evidence["inner: in all (log)"] = fmean(log1p(one.rule.records.bit_count()) for one in inner)
+    return evidence

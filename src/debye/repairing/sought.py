@@ -1,157 +1,138 @@
-"""A column that is being looked for, and the rules that might fill it."""
+"""A column that is being looked for, and what its old values and labels say of new ones."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from math import log
-from statistics import fmean
 
-from msgspec.structs import replace
-
-from debye.checking.fit import Typicality
-from debye.indexing.folding import fold
+from debye.checking.fit import Likelihood, Typicality
 from debye.learning.placement.naming import named_in
-from debye.repairing.roles import Role, Roles
-from debye.wrapper.cuts import After, Before, Cut, cut_values
-from debye.wrapper.patterns import Column, Pattern
+from debye.learning.ranking.evidence import total
+from debye.repairing.known import plain
+from debye.wrapper.conditions import label
+from debye.wrapper.patterns import Column
 from debye.wrapper.profile import ColumnProfile
-from debye.wrapper.sighting import Context, spread
+from debye.wrapper.sighting import Context
 
-_CHILD_STEP = re.compile(r"(?: > \*)* > ")
-_MEMBERS_READ = 8
-_ROLES_TRIED = 24
-_PLAIN_READINGS = ("text", "own text", "next text")
-Reading = tuple[str, tuple[Cut, ...]]
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_LABEL_TESTS = ("label", "header", "headers", "side", "after", "inside", "under")
+_LONGEST_LABEL = 30
+_TELLING_LENGTH = 6
+_WORDS_READ = 200
 
 
 @dataclass(eq=False)
 class Sought:
-    """`old` is its rule so far, and `learned` those from known records. `per_page` is how many values pages had."""
+    """`name` is dotted, and `key` is the part of it below the column's table. `known` are its earlier values.
+
+    `per_page` is how many values a page had, and `length` how many a record had, where that is known.
+    `is_faulted` says that the check has a finding about it. `marks` are those of the elements that were around it.
+    The `overlapping` columns used to share text with it.
+    """
 
     name: str
+    key: str
     old: Column
-    learned: list[Column]
     profile: ColumnProfile
-    vocabulary: set[str]
-    per_page: float | None
-    roles: Roles
-    texts: dict[Reading, dict[int, list[str]]] = field(repr=False)
+    known: Sequence[str] = ()
+    per_page: float = 0.0
+    length: float = 0.0
+    is_faulted: bool = False
+    marks: frozenset[str] = frozenset()
+    overlapping: Collection[str] = ()
+    others: list["Sought"] = field(default_factory=list, repr=False)
+
+    @property
+    def many(self) -> bool:
+        return self.old.many or self.old.joined
+
+    @property
+    def usual_fill(self) -> float:
+        return min(1.0, self.profile.filled / max(1, self.profile.records))
+
+    @cached_property
+    def is_wordy(self) -> bool:
+        return 2 * self.profile.traits.get("kind", {}).get("words", 0) > self.profile.values
 
     @cached_property
     def typicality(self) -> Typicality:
         return Typicality(self.profile)
 
     @cached_property
+    def likelihood(self) -> Likelihood:
+        return Likelihood(self.profile)
+
+    @cached_property
     def labels(self) -> set[str]:
-        tests = ("label", "header", "after")
-        spelled = (one.text for pattern in self.old.patterns for one in pattern.where if one.test in tests)
-        return {self.profile.label, self.profile.header, *(text.casefold().strip(": ") for text in spelled)} - {""}
+        tests = (one for pattern in self.old.patterns for one in pattern.where if not one.negated)
+        spelled = (label(one.text) for one in tests if one.test in _LABEL_TESTS)
+        then = self.profile
+        # What stood before a single value may have been data itself.
+        return {then.label if then.filled > 1 or then.is_label_marked else "", then.header, *spelled} - {""}
 
-    def labelling(self, context: Context) -> float:
-        """Up to 1: how well the words before a value, or its header or class, name this column. -1 if another."""
-        words = [text for text in (context.label, context.header) if text]
-        if self.labels.intersection(words):
-            return 1.0
-        if not set(words).isdisjoint(self.profile.other_labels):
-            return -1.0
-        short = [text for text in words if len(text) < 30]
-        names = [self.name.rpartition(".")[2], *self.labels]
-        by_words = max((_overlap(name, text) for name in names for text in short), default=0.0)
-        # A class has more to say where there is no old rule to go by.
-        by_class = _overlap(names[0], context.mark.partition(".")[2] + " " + context.name)
-        return max(0.7 * by_words, (0.3 if self.old.patterns else 0.6) * by_class)
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        return set(map(plain, self.known))
 
-    def variety(self, values: Sequence[str]) -> float:
-        """1, or less if the column varied and these do not."""
-        if len(values) < 2 or self.profile.distinct < min(3, self.profile.values):
-            return 1.0
-        expected = min(1.0, self.profile.distinct / min(self.profile.values, max(len(values), self.profile.distinct)))
-        return min(1.0, 0.4 + (len(set(values)) - 1) / (len(values) - 1) / expected)
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word for value in set(self.known) for word in _WORD.findall(value[:_WORDS_READ].lower())}
 
     def familiarity(self, values: Sequence[str]) -> float:
         """The share of the different values that are known, of which a short one may be by chance."""
-        return fmean(min(1, len(value) / 6) * (value in self.vocabulary) for value in set(map(fold, values)))
+        if not self.known:
+            return 0.0
+        own = set(map(plain, values))
+        return sum(min(1, len(value) / _TELLING_LENGTH) for value in own & self.vocabulary) / len(own)
 
-    @cached_property
-    def offers(self) -> list[Column]:
-        """The likeliest rules by the look of the whole pages, before anything is known of the records."""
-        promising = sorted(self._promising(), key=lambda pair: -pair[0])[:_ROLES_TRIED]
-        patterns = [pattern for _, pattern in promising]
-        # The old conditions may hold as they are, on other elements.
-        conditions = dict.fromkeys(old.where for old in self.old.patterns if old.where)
-        patterns += [replace(p, where=where) for where in conditions for p in patterns[:10] if not p.where]
-        patterns += [replace(old, select=_last_tag(old.select)) for old in self.old.patterns if old.where]
-        new = [replace(self.old, patterns=(pattern,)) for pattern in patterns]
-        return list(dict.fromkeys(rule for rule in (self.old, self.loosened, *self.learned, *new) if rule.patterns))
+    def known_words(self, values: Sequence[str]) -> float:
+        words = {word for value in values for word in _WORD.findall(value[:_WORDS_READ].lower())}
+        return len(words & self._words) / len(words) if words else 0.0
 
-    @cached_property
-    def loosened(self) -> Column:
-        """The old rule, with room for new elements between its steps."""
-        return replace(self.old, patterns=tuple(map(loosen, self.old.patterns)))
+    def sameness(self, values: Sequence[str]) -> float:
+        """From -1 to 1: how much more the values repeat than the column's did."""
+        then = self.profile
+        if len(values) < 2 or then.values < 2:
+            return 0.0
+        expected = (min(then.distinct, len(values)) - 1) / (min(then.values, len(values)) - 1)
+        now = (len(set(values)) - 1) / (len(values) - 1)
+        return 1 - now / expected if now < expected * then.distinct / then.values else min(0.0, expected - now)
 
-    @cached_property
-    def worded_cuts(self) -> set[tuple[Cut, ...]]:
-        """The old cuts that look for a word, which is as good as a label."""
-        cuts = (pattern.cut for pattern in self.old.patterns)
-        return {own for own in cuts if any(_is_at_a_word(cut) for cut in own)}
+    def label_evidence(self, contexts: Sequence[Context]) -> dict[str, float]:
+        """What the words before the values, their header and their class say."""
+        each = [self.words_evidence(one.label, one.header, one.mark, one.name) for one in contexts]
+        return {name: amount / len(each) for name, amount in total(each).items()}
 
-    @cached_property
-    def _readings(self) -> list[Reading]:
-        old = [(pattern.read, pattern.cut) for column in (self.old, *self.learned) for pattern in column.patterns]
-        if "address" in self.profile.traits.get("kind", {}):
-            return list(dict.fromkeys([*old, ("@href", ()), ("@src", ()), ("text", ())]))
-        # Markup that changes around a text leaves the cuts in it as they were.
-        cuts = dict.fromkeys([*(cut for read, cut in old if not read.startswith("@")), ()])
-        return list(dict.fromkeys([*old, *((read, cut) for cut in list(cuts)[-3:] for read in _PLAIN_READINGS)]))
-
-    def _promising(self) -> Iterator[tuple[float, Pattern]]:
-        pages = len(self.roles.site.documents)
-        for role in self.roles.all:
-            members = spread(role.members, _MEMBERS_READ)
-            best, reading, share = 0.0, None, 0.0
-            for option in self._readings:
-                own = [self._values(option, at) for at in members]
-                if values := [value for cell in own for value in cell[: 3 if self.old.many else 1]]:
-                    filled = sum(map(bool, own)) / len(own)
-                    merit = (self.typicality(values) + self.familiarity(values)) * self.variety(values) * filled**0.2
-                    merit += 0.4 * (option[1] in self.worded_cuts)
-                    if merit > best + 0.02:
-                        best, reading, share = merit, option, filled
-            if reading and best > 0.2:
-                count = len(role.members) * share / pages
-                off = abs(log(count / self.per_page)) if self.per_page else max(0.0, -log(count))
-                merit = best + 0.6 * self.labelling(self.roles.context(members[-1])) - 0.12 * min(off, 4) - _cost(role)
-                yield merit, replace(role.pattern, read=reading[0], cut=reading[1])
-
-    def _values(self, reading: Reading, at: int) -> list[str]:
-        known = self.texts.setdefault(reading, {})
-        if at not in known:
-            text = self.roles.site.text(at, reading[0])
-            known[at] = (
-                cut_values(reading[1], text) if text and (reading[1] or reading[0] == "lines") else [text][: bool(text)]
+    def words_evidence(self, before: str, header: str, mark: str, itemprop: str) -> dict[str, float]:
+        then, words, own = self.profile, {before, header} - {""}, self.name.rpartition(".")[2]
+        evidence = {
+            "element: named like the column": _overlap(own, f"{mark.partition('.')[2]} {itemprop}"),
+            "element: the same tag": float(_tag(mark) == _tag(then.mark)),
+        }
+        if mark != then.mark and self.marks:
+            evidence["element: was there before" if mark in self.marks else "element: new"] = 1.0
+        if not mark.isalnum():
+            evidence["element: the same class"] = float(mark == then.mark)
+            evidence["element: another column's class"] = float(
+                mark != then.mark and any(mark == other.profile.mark for other in self.others)
             )
-        return known[at]
-
-
-def loosen(pattern: Pattern) -> Pattern:
-    return replace(pattern, select=_CHILD_STEP.sub(" ", pattern.select))
-
-
-def _is_at_a_word(cut: Cut) -> bool:
-    return isinstance(cut, After | Before) and not cut.optional and sum(map(str.isalpha, cut.mark)) > 2
+        if not self.labels.isdisjoint(words):
+            return evidence | {"label: the same": 1.0}
+        short = [text for text in words if len(text) < _LONGEST_LABEL]
+        return evidence | {
+            "label: lost": float(bool(self.labels)),
+            "label: stood beside its own": float(not words.isdisjoint(then.other_labels)),
+            "label: another column's": float(any(not words.isdisjoint(other.labels) for other in self.others)),
+            "label: like the name or the old one": max(
+                (_overlap(name, text) for name in (own, *self.labels) for text in short), default=0.0
+            ),
+        }
 
 
 def _overlap(name: str, text: str) -> float:
     forward = named_in((name,), text)
-    return forward and forward * (0.6 + 0.4 * named_in((text,), name))
+    return forward and forward * (1 + named_in((text,), name)) / 2
 
 
-def _cost(role: Role) -> float:
-    return 0.02 * role.pattern.select.count(":nth")
-
-
-def _last_tag(selector: str) -> str:
-    last = selector.rpartition(" ")[2]
-    tag = last[: next((at for at, sign in enumerate(last) if not sign.isalnum()), len(last))]
-    return tag if tag and last.count("(") == last.count(")") else "*"
+def _tag(mark: str) -> str:
+    return mark.partition(".")[0].partition("#")[0]
