@@ -16,6 +16,12 @@ from tests.sites import book_list, markup
 
 _PATIENT_SECONDS = 60
 expect.set_options(timeout=_PATIENT_SECONDS * 1000)
+# Each window would start a process for its address bar's menu. This list replaces Playwright's, so it goes on with that.
+_UNNEEDED = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI,"
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay,"
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch"
+)
 
 # The rectangle of the nth occurrence of a text in the frame, scrolled into sight.
 _FIND = """([text, nth]) => {
@@ -29,7 +35,8 @@ _FIND = """([text, nth]) => {
       if (!range.getClientRects().length || nth--) continue;
       node.parentElement.scrollIntoView({block: "nearest"});
       const far = range.getBoundingClientRect();
-      if (far.top < 0 || far.bottom > frame.clientHeight) frame.contentWindow.scrollBy(0, far.top - 100);
+      // A drag near the edge would scroll the page.
+      if (far.top < 30 || far.bottom > frame.clientHeight - 30) frame.contentWindow.scrollBy(0, far.top - 100);
       if (far.left < 0 || far.right > frame.clientWidth) frame.contentWindow.scrollBy(far.left - 100, 0);
       const rects = [...range.getClientRects()], {left, top, width} = frame.getBoundingClientRect();
       const zoom = width / frame.offsetWidth;
@@ -44,6 +51,15 @@ _FIND_PICTURE = """([selector, nth]) => {
   const box = picture.getBoundingClientRect(), {left, top, width} = frame.getBoundingClientRect();
   const zoom = width / frame.offsetWidth;
   return [left + zoom * (box.left + box.width / 2), top + zoom * (box.top + box.height / 2)];
+}"""
+# Playwright's own waiting looks only every half second. A dialog leaves the document a moment after it has closed.
+_REST = """async (patience) => {
+  const busy = "[data-learning=yes], [data-kept=no], :has([aria-busy=true], dialog:not([open]))";
+  const end = Date.now() + patience;
+  while (!document.querySelector(`body[data-learning]:not(${busy}) #frame:is([data-lit], [hidden])`)) {
+    if (Date.now() > end) throw new Error("The studio does not come to rest");
+    await new Promise((resume) => setTimeout(resume, 15));
+  }
 }"""
 _LIT = """() => {
   const view = document.getElementById("frame").contentWindow, lit = {};
@@ -66,7 +82,8 @@ def chromium():
     """It can reach loopback and nothing else."""
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[offline, "--no-proxy-server"])
+        arguments = [offline, "--no-proxy-server", f"--disable-features={_UNNEEDED}"]
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
         yield browser
         browser.close()
 
@@ -99,10 +116,7 @@ class User:
 
     def wait(self):
         """Until the table is learned and kept, and its values are lit."""
-        # A dialog leaves the document a moment after it has closed.
-        busy = "[aria-busy=true], dialog:not([open])"
-        at_rest = f"body[data-learning]:not([data-learning=yes], [data-kept=no], :has({busy}))"
-        self.tab.wait_for_selector(f"{at_rest} #frame:is([data-lit], [hidden])", state="attached")
+        self.tab.evaluate(_REST, _PATIENT_SECONDS * 1000)
         assert self.errors == []
 
     def point(self, *texts, nth=0):
@@ -139,6 +153,12 @@ class User:
             within = self.tab.locator("dialog").last if self.tab.locator("dialog").count() else self.tab
             within.get_by_role(role, name=name, exact=True).first.click()
             self.wait()
+
+    def find_data(self):
+        """Takes the best table."""
+        self.press("Find data for me")
+        self.tab.locator("#found li").first.click()
+        self.wait()
 
     def menu(self, name, item):
         self.press(name)

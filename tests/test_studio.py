@@ -35,7 +35,7 @@ def test_editing_the_table_with_undo_and_redo(studio):
     user.press("Add a column")
     user.type("column in row 1", "9.99")
     user.type("Name of column column", "cost")
-    user.menu("Column column", "Move left")
+    user.menu("Column cost", "Move left")
     user.menu("Column cost", "Type, mandatory, count…")
     user.tab.get_by_label("Type").select_option("price")
     user.press("Apply")
@@ -187,7 +187,7 @@ def test_suggest_structure(studio):
 def test_found_data_keeps_its_rules_while_it_is_tidied_and_added_to(studio):
     found = debye.discover(shop()).extract("shop.html")
     user = studio("shop.html")
-    user.press("Find data for me")
+    user.find_data()
     assert user.records() == found
     first, second, *rest = found[0]
     user.type(f"Name of column {first}", "book")
@@ -355,3 +355,13 @@ def test_stored_work_opens(studio, version):
     assert user.tab.get_by_label("Link to the next page").input_value() == "Next »"
     user.press("Teach the linked pages")
     assert user.records() == expected["linked"]
+
+
+def test_stored_work_with_a_list_that_grows_in_place_opens(studio):
+    shutil.copytree(STORED / "studio-2-loading", "work")
+    user = studio("--work", "work")
+    assert user.lines() == [["The Salt Ledger"], ["Glass Meadow"], ["Paper Engines"]]
+    user.press("Agent", role="tab")
+    user.press("Save the agent…", "Save")
+    agent = json.loads(Path("records.agent.json").read_bytes())
+    assert (agent["more"], agent["scroll"], agent["allow"]) == ("Load more", True, ["data.shop.example"])

@@ -14,6 +14,7 @@ from debye.webapp.agents import next_key, next_link
 from debye.webapp.run_records import converted, with_pages
 from tests.shop_server import DATA, STOCK, listing
 from tests.sites import each, markup
+from tests.tabled_pages import tides, tides_table
 
 FOLLOW = "Column of links to follow"
 
@@ -49,6 +50,7 @@ def test_a_run_is_stopped_resumed_and_says_whether_it_is_complete(site, studio):
     expect(status).to_have_text("Stopped, so not complete: 3 records from 4 pages.")
     hanging.set()
     user.press("Download…")
+    assert "These are the agent's records. Stopped, so not complete: 3 records from 4 pages." in user.text("dialog")
     with user.tab.expect_download() as started:
         user.press("Download")
     assert started.value.suggested_filename.startswith("records.incomplete.")
@@ -76,7 +78,7 @@ def test_only_a_chosen_column_is_followed_and_only_to_its_own_pages(site, studio
     site.troubles["/shelf"] = [(200, markup(f"<ul>{each(card, STOCK[:3])}</ul>"))]
     site.troubles |= {f"/by/{own['price']}": [(200, markup(f"<h2>All by {own['author']}</h2>"))] for own in STOCK}
     user = studio(f"{site.url}/shelf")
-    user.press("Find data for me")
+    user.find_data()
     user.press("Agent", role="tab")
     assert user.tab.get_by_label(FOLLOW).input_value() == ""
     user.press("Undo")
@@ -155,9 +157,27 @@ def test_only_whole_columns_of_a_run_become_numbers():
         {"size": "large", "code": "8", "parts": [{"count": "1,200,000"}]},
     ]
     batches = [Batch(f"https://shop.example/{n}", [record]) for n, record in enumerate(records)]
-    changed, layout = with_pages(*converted(batches, layout_of(records), "", {"code"}))
+    typed, layout, types = converted(batches, layout_of(records), "", {"code"})
+    assert types == {"weight": "integer", "parts.count": "integer"}
+    changed, layout = with_pages(typed, layout)
     assert [record for batch in changed for record in batch.records] == [
         records[0] | {"weight": 3, "parts": [{"count": 1200}, {"count": 5}], "_url": "https://shop.example/0"},
         records[1] | {"parts": [{"count": 1_200_000}], "_url": "https://shop.example/1"},
     ]
     assert (layout["weight"].kinds, records[0]["weight"]) == ({"integer"}, "3")
+
+
+def test_data_is_found_on_the_linked_pages_and_the_link_stays(site, studio):
+    card = '<li><h3><a href="{url}">{title}</a></h3>'
+    site.troubles["/shelf"] = [(200, markup(f"<ul>{each(card, STOCK[:3])}</ul>"))]
+    site.troubles |= {own["url"]: [(200, tides_table(tides(day)))] for day, own in enumerate(STOCK[:3])}
+    user = studio(f"{site.url}/shelf")
+    titles_and_links(user)
+    user.press("Agent", role="tab")
+    follow(user, "link")
+    followed = user.tab.get_by_label(FOLLOW).input_value()
+    user.press("Teach the linked pages")
+    user.find_data()
+    assert user.records() == [record for day in range(3) for record in tides(day)]
+    user.press("Back to the list pages")
+    assert (user.text("#status"), user.tab.get_by_label(FOLLOW).input_value()) == ("3 records from 1 page", followed)

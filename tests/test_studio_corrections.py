@@ -210,6 +210,21 @@ def test_the_next_question_is_in_view_until_it_is_answered(studio):
     assert user.text("#status") == "14 records from 3 pages"
 
 
+def test_a_record_that_was_left_out_is_taught_in_its_own_place(studio):
+    video = "<li class=video><h3><a class=title>{title}</a></h3><a class=by>{author}</a><ul class=meta>{meta}</ul></li>"
+    videos = [book | {"meta": "<li>{price} days ago</li><li>{price} views</li>".format(**book)} for book in BOOKS]
+    advert = video.format(title="Learn to Sail", author="Sea School", meta="<li>4.20 views</li>")
+    user = studio(shop(f"<nav><b>Learn to Sail</b></nav><ol><div class=ads>{advert}</div>{each(video, videos)}</ol>"))
+    user.point("The Salt Ledger", "Ada Quill", "9.99 days ago", "9.99 views")
+    expect(user.tab.locator("#next-question")).to_contain_text('Is "Learn to Sail" a record?')
+    asked = "() => [...frame.contentWindow.CSS.highlights.get('asked')].map((own) => own.startContainer.parentNode.localName)"
+    assert user.tab.evaluate(asked) == ["a"]
+    user.press("It is a record")
+    assert examples(user)[1] == ["Learn to Sail", "Sea School", "", ""]
+    taught = json.loads(Path(".debye-studio/1/work.json").read_bytes())["desk"]["sheets"][0]["rows"][1]
+    assert taught["c1"]["pointed"][0].endswith("LearntoSailLearntoSail")
+
+
 def test_a_question_about_another_page_is_answered_in_its_own_record(studio):
     Path("pages").mkdir()
     books = [{**book, "title": f"{book['title']} {n}", "price": f"{n + 3}.50"} for n, book in enumerate(BOOKS * 4)]
@@ -246,11 +261,13 @@ def test_a_repair_shows_the_records_before_and_after_and_asks_of_unsure_columns(
         "Add new pages…",
     )
     user.press("Repair…")
-    assert user.text("dialog .open-questions") == "These will be asked about: name, items.price."
+    assert user.text("dialog .open-questions") == "These will be asked about: name, items.title, items.price."
     user.press("Accept the repair")
     assert "The repair is not sure of name:" in user.text("#next-question")
     user.press("It is right")
-    assert user.text("#next-question p").startswith("QuestionThe repair found no items.price.")
+    assert "The repair is not sure of items.title:" in user.text("#next-question")
+    user.press("It is right")
+    assert "The repair is not sure of items.price:" in user.text("#next-question")
 
 
 def test_of_an_archive_with_html_and_json_only_the_wrappers_kind_is_read(studio):
@@ -269,3 +286,24 @@ def test_of_an_archive_with_html_and_json_only_the_wrappers_kind_is_read(studio)
     assert user.text("#status") == "8 records from 1 page"
     assert "gave no records" not in user.text("#next-question")
     assert user.records() == [{"name": book["title"]} for book in BOOKS]
+
+
+def test_a_page_without_records_is_asked_about_once_and_by_its_name(studio):
+    Path("pages").mkdir()
+    shop(name="pages/full.html")
+    shop("<p>We are closed today.</p>" * 40, "pages/closed.html")
+    user = studio("pages")
+    user.press("Next page")
+    user.point("The Salt Ledger", "Ada Quill")
+    assert [own for own in user.tab.locator("#questions li p").all_text_contents() if "closed.html" in own] == [
+        "1 page gave no records, such as closed.html. If it has some, add one as an example."
+    ]
+
+
+def test_an_error_advises_the_studio_and_not_a_flag(studio):
+    user = studio(shop(f"{book_list()}<template><p>Members only</p></template>"))
+    user.point("The Salt Ledger")
+    user.type("name in row 1", "Members only")
+    assert user.text("#records .error").endswith(
+        "which only a script shows. If scripts fill the page in, use Open in a browser."
+    )

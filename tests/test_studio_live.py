@@ -1,7 +1,9 @@
 """The live browser: from a login to the records of a whole site."""
 
 import email
+import json
 import shlex
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,7 +11,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 import debye
-from debye.webapp.live_browser import cookies_for, web_address
+from debye.webapp.live_browser import LiveBrowser, cookies_for, web_address
 from tests.club_server import BOOKS, PASSWORD, SESSION, club_serving
 from tests.shop_server import APP
 from tests.sites import markup
@@ -92,6 +94,10 @@ def test_from_a_login_to_the_records_of_a_site_that_scripts_fill_in(browser, clu
     assert [list(record.values()) for record in user.records()] == expected
     Path("run.xlsx").write_bytes(user.download("xlsx"))
     assert [own.value for own in load_workbook("run.xlsx").active["C"][1:]] == [float(own["price"]) for own in BOOKS]
+    # The price is no column of the linked pages, which are the open ones.
+    user.press("Download…")
+    assert "Otherwise Excel gets true numbers or dates in “cost”." in user.text("dialog")
+    user.press("Cancel")
     assert {(seen.path, seen.headers["Cookie"]) for seen in site.seen} == {("/counter.js", None)}
 
     club.troubles[BOOKS[1]["url"]] = [(404, "")]
@@ -128,6 +134,46 @@ def test_a_list_that_grows_in_place_with_data_from_another_site(browser, club, s
     user.type("Button that loads more", "Load more")
     user.press("Run the agent")
     expect(user.tab.locator("#run [role=status]")).to_have_text("Complete: 8 records from 1 page.")
+
+
+def test_a_login_that_the_site_keeps_in_storage(browser, club, site, studio):
+    entry = "<script>localStorage.token = 's3cr3t' + '-token'; sessionStorage.user = 'ada'; location = '/app'</script>"
+    app = """<ul></ul><script>
+    const headers = {Authorization: `${sessionStorage.user} ${localStorage.token}`};
+    if (localStorage.token) fetch('/api', {headers}).then(() => {
+      document.querySelector('ul').innerHTML = '<li><b>Dune</b><li><b>Emma</b><li><b>Kim</b>';
+      document.title = 'Inside';
+    });
+    </script>"""
+    site.troubles |= {"/enter": [(200, markup(entry))], "/app": [(200, markup(app))] * 9}
+    user = studio()
+    open_in_a_browser(user, f"{site.url}/enter")
+    expect(user.tab.get_by_label("Tab of the browser")).to_contain_text("Inside")
+    user.press("Take this page")
+    user.point("Dune")
+    site.seen.clear()
+    user.press("Agent", role="tab")
+    user.press("Run the agent")
+    status = user.tab.locator("#run [role=status]")
+    expect(status).to_contain_text("Not complete: 0 records")
+    assert "--" not in user.text("#run") and "/api" not in site.counts()
+
+    user.press("Agent", role="tab")
+    user.tab.get_by_label("Use my login").check()
+    user.press("Save the agent…", "Save", "Close", "Run the agent")
+    expect(status).to_contain_text("Complete: 3 records from 1 page.")
+    assert [seen.headers["Authorization"] for seen in site.seen if seen.path == "/api"] == ["ada s3cr3t-token"]
+    assert b"s3cr3t-token" not in everything_in(".")
+
+
+def test_only_the_storage_of_the_site_is_handed_over(browser, club, site):
+    with closing(LiveBrowser()) as live:
+        for server, name in ((site, "shop"), (club, "club")):
+            server.troubles["/keep"] = [(200, markup(f"<script>localStorage.owner = '{name}'</script>"))]
+            live.open(f"{server.url}/keep")
+        live.take(1)
+        storage = {origin: json.loads(items) for origin, items in live.login(f"{site.url}/books").storage.items()}
+    assert storage == {site.url: {"localStorage": [["owner", "shop"]], "sessionStorage": []}}
 
 
 def test_what_the_browser_cannot_open_or_take(browser, club, site, studio):

@@ -64,7 +64,25 @@ def test_the_widest_columns_give_way_until_all_fit(studio):
     cases = [
         [[chance.randint(30, 600) for _ in range(chance.randint(1, 9))], chance.randint(800, 1500)] for _ in range(300)
     ]
-    fit = "async (cases) => { const { fitted } = await import(new URL('js/grid.js', location)); return cases.map((own) => fitted(...own)); }"
+    fit = "async (cases) => { const { fitted } = await import(new URL('js/column-widths.js', location)); return cases.map((own) => fitted(...own)); }"
     for (wanted, room), widths in zip(cases, studio().tab.evaluate(fit, cases), strict=True):
         assert widths == [min(own, max(widths)) for own in wanted]
         assert min(sum(wanted), room - len(wanted)) <= sum(widths) <= room
+
+
+def test_a_nested_table_of_long_names_fits_and_shows_each_confidence(studio):
+    names = ["team_of_riders", "country_code", "rider_s_name", "starting_number", "bicycle_maker", "reason_for_leaving"]
+    cells = ["".join(f"<td class={own}>{own * 12}{n}" for own in "cdef") for n in range(12)]
+    teams = (
+        f"<h2>Team of the north {n}</h2><i>Far away land {n}</i><table><tr>{'<tr>'.join(cells[n::3])}" for n in range(3)
+    )
+    user = small(studio(shop("".join(f"<div>{team}</table></div>" for team in teams))))
+    user.point("Team of the north 0", "Far away land 0", *(f"{own * 12}0" for own in "cdef"))
+    for heading, name in zip(user.tab.locator("#examples th input").all(), names, strict=True):
+        heading.fill(name)
+        heading.blur()
+    user.menu("Column rider_s_name", "Nest into an inner table…")
+    user.press("Nest")
+    assert user.tab.locator("#records .grid, #examples, #records th").evaluate_all(_IS_CUT) == []
+    inside = "(own) => own.getBoundingClientRect().right <= own.closest('th').getBoundingClientRect().right"
+    assert [own.evaluate(inside) for own in user.tab.locator("#records th .sureness").all()] == [True] * 7

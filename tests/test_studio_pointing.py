@@ -208,3 +208,23 @@ def test_json_and_xml_are_shown_as_a_tree_to_point_at(name, studio):
     user.point("7", nth=1)
     assert user.records() == [{"title": book["title"], "left": book["left"]} for book in books]
     assert user.lit()["c2"] == [book["left"] for book in books]
+
+
+def test_values_that_follow_the_last_inner_record_go_to_the_outer_table(studio):
+    team = "<div><h2>Team {0}</h2><ul><li>Rider {0}a<li>Rider {0}b<li>Rider {0}c</ul><p><i>Coach {0}a</i> <i>Coach {0}b</i></div>"
+    user = studio(shop("".join(map(team.format, "XYZ"))))
+    user.point("Team X", "Rider Xa")
+    user.menu("Column value", "Nest into an inner table…")
+    user.press("Nest")
+    user.point("Coach Xa")
+    assert user.text("#pointer p").endswith("of the outer table.")
+
+
+def test_a_click_on_digits_is_read_as_the_column_s_other_numbers_are(studio):
+    offer = "<li><h3>{title}</h3><p><bdi><span>€</span>{price}</bdi> in stock</p></li>"
+    user = studio(shop(f"<ul>{each(offer, BOOKS)}</ul>"))
+    user.point("The Salt Ledger", "9.99")
+    user.press("Whole: €9.99", "Add a row")
+    user.point("Glass Meadow", "10.40")
+    assert user.lines() == [[book["title"], f"€{book['price']}"] for book in BOOKS]
+    assert user.text("#pointer p") == "“€10.40” is in “price”."

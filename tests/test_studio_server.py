@@ -73,6 +73,15 @@ def test_a_request_cannot_name_a_page_that_was_not_opened(server):
     assert answer.status_code == 400 and answer.text.startswith("The example table is not valid")
 
 
+def test_a_table_is_taken_only_from_the_list_that_it_was_in(server):
+    desk = {"sheets": [{"pages": ["pages"]}]}
+    listing = server.post("api/tables", json={"desk": desk}).json()
+    answer = server.post("api/discover", json={"desk": desk, "listed": listing["pages"][1:]})
+    assert (answer.status_code, answer.text.split(".")[0]) == (400, "The pages have changed since this list was made")
+    answer = server.post("api/discover", json={"desk": desk, "table": len(listing["tables"])})
+    assert (answer.status_code, answer.text.split(".")[0]) == (400, "There is no such table")
+
+
 @pytest.mark.parametrize(
     ("path", "message"),
     [

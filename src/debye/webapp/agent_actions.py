@@ -6,11 +6,13 @@ from typing import Any
 from debye.collecting.addresses import site_of
 from debye.collecting.messages import Login
 from debye.formats.output import format_of
+from debye.model import records
 from debye.model.errors import AgentError, PageError
+from debye.model.layout import Layout
 from debye.webapp import agents
 from debye.webapp.agent_run import AgentRun
 from debye.webapp.desk import Desk, walk
-from debye.webapp.downloads import file_of
+from debye.webapp.downloads import Plan, file_of
 from debye.webapp.live_browser import LiveBrowser
 from debye.webapp.orders import Order
 from debye.webapp.results import Batch, Result, headings
@@ -31,7 +33,7 @@ class AgentActions:
         self._run: AgentRun | None = None
         self.all = (
             *(self.next_link, self.next_key, self.linked_pages, self.leads_to_linked),
-            *(self.run_agent, self.stop_agent, self.agent_progress, self.download_run),
+            *(self.run_agent, self.stop_agent, self.agent_progress, self.plan_run, self.download_run),
         )
 
     def next_link(self, order: Order) -> str:
@@ -108,23 +110,30 @@ class AgentActions:
             "desk": None if is_known else desk,
         }
 
+    def plan_run(self, order: Order) -> Plan:
+        """A run has its links in full already."""
+        return Plan(values=self._collected(order)[2])
+
     def download_run(self, order: Order) -> bytes:
-        if (run := self._run) is None:
-            raise AgentError("The agent has not run since the studio was started. Run it first.")
-        batches, layout, format_name = list(run.batches), run.layout, format_of(None, order.format)
-        if format_name == "xlsx" and not order.as_written:
-            typed = {column.name for sheet in self._desk.sheets for _, column in walk(sheet.columns) if column.type}
-            batches, layout = converted(batches, layout, self._desk.sheets[0].locale, typed)
+        batches, layout, _ = self._collected(order)
         if order.page_columns:
             batches, layout = with_pages(batches, layout)
-        return file_of(batches, layout, format_name)
+        return file_of(batches, layout, order.format)
+
+    def _collected(self, order: Order) -> tuple[list[records.Batch], Layout, dict[str, str]]:
+        if (run := self._run) is None:
+            raise AgentError("The agent has not run since the studio was started. Run it first.")
+        if order.as_written or format_of(None, order.format) != "xlsx":
+            return list(run.batches), run.layout, {}
+        typed = {column.name for sheet in self._desk.sheets for _, column in walk(sheet.columns) if column.type}
+        return converted(list(run.batches), run.layout, self._desk.sheets[0].locale, typed)
 
     def _login(self, order: Order, start: str) -> Login:
         if order.consent and site_of(order.consent) != site_of(start):
             raise AgentError(f"You have allowed your login for {site_of(order.consent)}, not for {site_of(start)}.")
         if order.resume and not order.consent and self._journals[True].exists():
             raise AgentError("That run used your login. Log in in the browser, and tick Use my login in the Agent tab.")
-        return Login(cookies=self._browser.cookies(start) if order.consent else {})
+        return self._browser.login(start) if order.consent else Login()
 
     def _has_journal(self) -> bool:
         return any(path.exists() for path in self._journals.values())

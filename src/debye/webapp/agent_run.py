@@ -25,6 +25,7 @@ from debye.model.records import Batch
 from debye.model.wording import counted
 from debye.pipeline.run import Run
 from debye.pipeline.verdict import Verdict
+from debye.webapp.advice import plainly
 from debye.webapp.run_records import without_raw_twins
 from debye.webapp.work import digest
 from debye.wrapper.extractor import Extractor
@@ -33,7 +34,6 @@ from debye.wrapper.wrapper import Wrapper, contents_of
 MOST_RECORDS = 100_000
 _MOST_NOTES = 50
 _ALLOW_ADVICE = re.compile(r"; --allow (\S+) lets it")
-_FLAG_ADVICE = re.compile(r"(?<=\.) [A-Z][^.]* --[a-z][^.]*\.")
 Stage = Literal["running", "stopped", "complete", "incomplete"]
 
 
@@ -93,7 +93,7 @@ class AgentRun:
 
     def _without_flags(self, text: str) -> str:
         self.refused += [site for site in _ALLOW_ADVICE.findall(text) if site not in self.refused]
-        return _FLAG_ADVICE.sub("", _ALLOW_ADVICE.sub("", text))
+        return plainly(_ALLOW_ADVICE.sub("", text))
 
     def _work(self, login: Login, resume: bool) -> None:
         stage: Stage = "incomplete"

@@ -71,9 +71,9 @@ def agent_of(desk: Desk, wrappers: Sequence[str]) -> Agent:
         starts=[start_of(desk)],
         next=desk.way.next.strip() or None,
         render=is_live(desk),
-        more=(desk.way.more or "").strip(),
-        scroll=bool(desk.way.scroll),
-        allow=desk.way.allow or [],
+        more=desk.way.more.strip(),
+        scroll=desk.way.scroll,
+        allow=desk.way.allow,
         wrapper=wrappers[0],
         follow=follow,
     )

@@ -19,6 +19,7 @@ from starlette.types import ASGIApp
 from debye.model.errors import Error, PageError
 from debye.model.records import well_formed
 from debye.pages import limits
+from debye.webapp.advice import plainly
 from debye.webapp.display import display
 from debye.webapp.folders import zipped
 from debye.webapp.guard import Guard
@@ -79,7 +80,7 @@ def make_app(studio: Studio, more_actions: Mapping[str, Callable[[Order], object
         Route(f"/{view}/{{number:int}}/{{name}}", asset),
     ]
     handlers = {
-        Error: lambda _, error: _failure(str(error), _STATUSES.get(type(error), 400)),
+        Error: lambda _, error: _failure(plainly(str(error)), _STATUSES.get(type(error), 400)),
         msgspec.DecodeError: lambda _, error: _failure(f"The example table is not valid: {error}.", 400),
         RecursionError: lambda *_: _failure("That is nested too deeply.", 400),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType, field
+from msgspec import Meta, Struct, field
 
 Kind = Literal["text", "list", "table", "record"]
 Path = tuple[str, ...]
@@ -75,9 +75,9 @@ class Way(_Part):
     start: str = ""
     next: str = ""
     follow: str = ""
-    more: str | UnsetType = UNSET
-    scroll: bool | UnsetType = UNSET
-    allow: list[str] | UnsetType = UNSET
+    more: str = ""
+    scroll: bool = False
+    allow: list[str] = []
 
 
 class Desk(_Part):

@@ -1,6 +1,6 @@
 """The user's own browser, in a window that the studio can take pages from.
 
-It is driven through a pipe, so no other process can reach it. Its profile is a private one, which keeps cookies in
+It is driven through a pipe, so no other process can reach it. Its profile is a private one, which keeps logins in
 memory alone. Playwright is loaded only when the window is first opened.
 """
 
@@ -19,6 +19,7 @@ from msgspec import Struct
 
 from debye.collecting.addresses import site_of
 from debye.collecting.browser_paths import find_browser
+from debye.collecting.messages import Login
 from debye.model.errors import PageError
 from debye.model.extras import needs
 from debye.webapp.snapshots import Snapshot, settle, snapshot_of
@@ -30,6 +31,10 @@ HEADLESS = "DEBYE_HEADLESS"
 _MOST_SECONDS = 60
 _SECONDS_TO_CLOSE = 5
 _CLOSED = "The browser is closed. Choose Open in a browser, and log in again if the site asks for that."
+_STORED = """() => {
+  const itemsOf = (kind) => { try { return Object.entries(window[kind]); } catch { return []; } };
+  const items = {localStorage: itemsOf('localStorage'), sessionStorage: itemsOf('sessionStorage')};
+  return [location.origin, JSON.stringify(items)]; }"""
 Answer = TypeVar("Answer")
 
 
@@ -80,10 +85,9 @@ class LiveBrowser:
         """In a tab that is closed again."""
         return self._wait_for(self._visit(self._open_context(), url), f"Cannot open {url}")
 
-    def cookies(self, url: str) -> dict[str, str]:
-        """Those that the browser would send to this address's host."""
-        found = self._wait_for(self._open_context().cookies(), "Cannot reach the browser")
-        return cookies_for(url, [dict(cookie) for cookie in found])
+    def login(self, url: str) -> Login:
+        """The cookies that the browser would send to this address's host, and what the site's tabs have stored."""
+        return self._wait_for(self._login(self._open_context(), url), "Cannot reach the browser")
 
     def close(self) -> None:
         if self._playwright:
@@ -172,6 +176,13 @@ class LiveBrowser:
             return await snapshot_of(page)
         finally:
             await page.close()
+
+    async def _login(self, context: "BrowserContext", url: str) -> Login:
+        tabs = [page for page in self._tabs.values() if site_of(page.url) == site_of(url)]
+        stored = [await page.evaluate(_STORED) for page in tabs]
+        # A tab may have gone elsewhere meanwhile.
+        storage = {origin: items for origin, items in stored if site_of(origin) == site_of(url)}
+        return Login(cookies=cookies_for(url, [dict(cookie) for cookie in await context.cookies()]), storage=storage)
 
     async def _close(self) -> None:
         playwright, context = self._playwright, self._context

@@ -8,7 +8,7 @@ from debye.webapp.desk import Desk
 class Order(Struct, forbid_unknown_fields=True):
     """Each action reads the few fields that it needs.
 
-    `consent` is the site for which the user lets the agent have the live browser's cookies. `known` counts the batches
+    `consent` is the site for which the user lets the agent have the live browser's login. `known` counts the batches
     of the run number `run` that the front end has already.
     """
 

@@ -10,14 +10,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from debye.checking.outliers import outliers_in
-from debye.learning.examples.answers import read_answer
 from debye.learning.review.replay import shortfall
 from debye.model.doubts import Choice, Doubt
 from debye.model.records import Record, is_table, paths_and_texts, rows_at, texts, without_tables
 from debye.model.wording import counted, some
 from debye.webapp.advice import plainly
 from debye.webapp.desk import Path, Row, Sheet, walk
-from debye.webapp.sheets import records_of, row_of
+from debye.webapp.left_out import Landmark, landmark_of, rows_that_teach
+from debye.webapp.sheets import records_of
 from debye.webapp.spots import Route
 from debye.webapp.teaching import Taught
 from debye.webapp.work import digest
@@ -35,7 +35,7 @@ class Question(Struct):
     """It is about the `value` or the `record` at a route among a page's records, or else a `note` with no answer.
 
     One about a `repair` is about a value that stands for its column. One about what is `left out` has the `rows` that
-    would teach it, its own last. The `key` stays when the answer changes the value, or the question its words.
+    would teach it, and a `landmark`. The `key` stays when the answer changes the value, or the question its words.
     """
 
     text: str
@@ -44,12 +44,19 @@ class Question(Struct):
     route: Route = ()
     choices: tuple[Choice, ...] = ()
     rows: list[Row] = []
+    landmark: Landmark | None = None
     key: str = ""
 
 
 def questions(taught: Taught, sheet: Sheet, outcomes: dict[int, Outcome]) -> list[Question]:
     """`outcomes` have the records of each page, by its number, as the pages spell them."""
-    found = [_from_doubt(doubt, taught, sheet, outcomes) for doubt in taught.wrapper.doubts]
+    # One note tells of all the pages that gave nothing. It comes first if the learner doubts that they have nothing.
+    doubts = [own for own in taught.wrapper.doubts if own.kind != "left out" or any(texts(own.record))]
+    empty, is_urgent = list(_empty_pages(outcomes)), len(doubts) < len(taught.wrapper.doubts)
+    # The repair's own doubts are asked as questions about its columns.
+    unsure = {".".join(path) for path, column in walk(sheet.columns) if column.unsure}
+    doubts = [doubt for doubt in doubts if doubt.column not in unsure]
+    found = [_from_doubt(doubt, taught, sheet, outcomes) for doubt in doubts]
     doubted, examples = {(question.page, question.route) for question in found}, records_of(sheet.rows, sheet.columns)
     odd = (
         question
@@ -57,7 +64,13 @@ def questions(taught: Taught, sheet: Sheet, outcomes: dict[int, Outcome]) -> lis
         if (question.page, question.route) not in doubted and not _is_shown(question, outcomes, examples)
     )
     asked = [_keyed(question, outcomes) for question in (*found, *islice(odd, _MOST_OF_A_KIND))]
-    return [*_repairs(sheet, outcomes), *asked, *_miscounts(sheet, outcomes), *_losses(outcomes)]
+    asked = [*empty, *asked] if is_urgent else [*asked, *empty]
+    every = [*_repairs(sheet, outcomes), *asked, *_miscounts(sheet, outcomes), *_losses(outcomes)]
+    return [_without_folder(own, outcomes[own.page].page) if own.page is not None else own for own in every]
+
+
+def _without_folder(question: Question, page: str) -> Question:
+    return question if "://" in page else replace(question, text=question.text.replace(page, PurePath(page).name))
 
 
 def _from_doubt(doubt: Doubt, taught: Taught, sheet: Sheet, outcomes: dict[int, Outcome]) -> Question:
@@ -66,12 +79,13 @@ def _from_doubt(doubt: Doubt, taught: Taught, sheet: Sheet, outcomes: dict[int, 
     pages = [number for number, outcome in outcomes.items() if outcome.page == doubt.page]
     text = plainly(doubt.message.removeprefix(f"On {doubt.page}, "))
     text = text[0].upper() + text[1:]
-    if doubt.kind == "left out" and pages and any(texts(doubt.record)):
-        rows = [row_of(record, sheet.columns) for record in read_answer(contents, doubt, True).examples]
-        return Question(text, "left out", pages[0], rows=rows, key=doubt.key)
+    if doubt.kind == "left out" and pages:
+        rows, element = rows_that_teach(doubt, contents, sheet.columns), taught.making.left_out.get(doubt.key)
+        landmark = None if element is None else landmark_of(element)
+        return Question(text, "left out", pages[0], rows=rows, landmark=landmark, key=doubt.key)
     for number in pages if doubt.kind in ("value", "record") else ():
         if routes := list(_routes_to(outcomes[number].records, doubt.record, path[:-1] if is_value else path)):
-            route = routes[min(taught.twins.get(doubt.key, 0), len(routes) - 1)]
+            route = routes[min(taught.making.twins.get(doubt.key, 0), len(routes) - 1)]
             if is_value:
                 return Question(text, "value", number, (*route, path[-1]), doubt.choices)
             return Question(text, "record", number, route)
@@ -176,10 +190,13 @@ def _miscounts(sheet: Sheet, outcomes: dict[int, Outcome]) -> Iterator[Question]
             )
 
 
-def _losses(outcomes: dict[int, Outcome]) -> Iterator[Question]:
+def _empty_pages(outcomes: dict[int, Outcome]) -> Iterator[Question]:
     if empty := [page for page, outcome in outcomes.items() if not outcome.records]:
         text = f"{counted(len(empty), 'page')} gave no records, such as {outcomes[empty[0]].page}."
         yield Question(f"{text} If it has some, add one as an example.", page=empty[0])
+
+
+def _losses(outcomes: dict[int, Outcome]) -> Iterator[Question]:
     for name in dict.fromkeys(name for outcome in outcomes.values() for name in outcome.dropped):
         count = sum(outcome.dropped.get(name, 0) for outcome in outcomes.values())
         yield Question(f"Left out, because {name} is mandatory: {counted(count, 'record')}.")

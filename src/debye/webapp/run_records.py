@@ -33,9 +33,9 @@ def without_raw_twins(layout: Layout) -> Layout:
 
 def converted(
     batches: Sequence[Batch], layout: Layout, locale: str, spared: Collection[str]
-) -> tuple[list[Batch], Layout]:
-    """Only a column in which every text converts, and that is not among those `spared`."""
-    batches, layout = deepcopy(list(batches)), deepcopy(layout)
+) -> tuple[list[Batch], Layout, dict[str, str]]:
+    """Only a column in which every text converts, and that is not among those `spared`. Gives their types too."""
+    batches, layout, types = deepcopy(list(batches)), deepcopy(layout), {}
     records = [record for batch in batches for record in batch.records]
     for path, slot in _single_texts(layout, ()):
         name = path[-1]
@@ -49,10 +49,10 @@ def converted(
             and not found.keeps_currency
             and not convert(cells, {(name,): found}, None)
         ):
-            slot.kinds = layout_of(cells)[name].kinds
+            slot.kinds, types[".".join(path)] = layout_of(cells)[name].kinds, found.kind
             for row, cell in zip(rows, cells, strict=True):
                 row.update(cell)
-    return batches, layout
+    return batches, layout, types
 
 
 def with_pages(batches: Sequence[Batch], layout: Layout) -> tuple[list[Batch], Layout]:

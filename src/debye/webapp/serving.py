@@ -27,6 +27,8 @@ def serve(pages: Sequence[str], folder: Path | None, port: int, announce: Callab
     except OSError as error:
         cause = str(error.strerror).partition(" (while")[0]
         raise Error(f"Cannot listen on port {port}: {cause}. Leave --port out to take a free one.") from error
+    # asyncio does this only for sockets of its own making. Without it, each answer's body waits 40 ms behind its head.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     with (
         listener,
         closing(Work(folder or folder_for(list(map(without_login, pages))))) as work,

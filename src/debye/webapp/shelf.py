@@ -23,6 +23,7 @@ from debye.pages.locations import STANDARD_INPUT, find_sources, is_url
 from debye.pages.page import Page, charset_of
 from debye.pages.reading import open_source
 from debye.pages.unpacking import unpack
+from debye.webapp.advice import plainly
 from debye.webapp.assets import Assets, saved_with
 from debye.webapp.work import Copy, Work
 from debye.wrapper.places import visible_text
@@ -71,7 +72,8 @@ class Source:
 
     def listed(self) -> dict[str, Any]:
         pages = [{"number": held.number, "name": held.page.name, "url": held.page.url} for held in self.pages]
-        return {"location": self.location, "name": self.name, "pages": pages, "problems": self.problems}
+        problems = list(map(plainly, self.problems))
+        return {"location": self.location, "name": self.name, "pages": pages, "problems": problems}
 
 
 class Shelf:

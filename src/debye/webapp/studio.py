@@ -20,13 +20,13 @@ from debye.pages.sieve import Sieve, is_own_file
 from debye.querying.answering import Answer
 from debye.repairing.repair import repair
 from debye.structuring.structure import structure
-from debye.unaided.discovery import discover
 from debye.webapp import agents, downloads, saving
 from debye.webapp.advice import plainly
 from debye.webapp.asking import answered
 from debye.webapp.changes import changes
 from debye.webapp.desk import Desk, Sheet, walk
 from debye.webapp.example_pages import learned_from
+from debye.webapp.found_tables import FoundTables, Lights, Listing
 from debye.webapp.results import Batch, Result, headings, records_in, result
 from debye.webapp.sheets import records_of, sheet_of
 from debye.webapp.shelf import Held, Shelf, Source
@@ -52,6 +52,9 @@ class Request(Struct, forbid_unknown_fields=True):
     replace: bool = False
     as_written: bool = False
     page_columns: bool = False
+    all_columns: bool = False
+    table: int = 0
+    listed: list[int] | None = None
 
 
 class Studio:
@@ -59,10 +62,12 @@ class Studio:
         self.work, self.shelf = work, shelf
         self._remembered = lru_cache(maxsize=8)(self._teach)
         self._results = lru_cache(maxsize=3)(self._result)
+        self._surveys = lru_cache(maxsize=2)(self._survey)
         self.actions: dict[str, Callable[[Request], object]] = {
             action.__name__: action
             for action in (
-                *(self.keep, self.open, self.learn, self.spots, self.structure, self.discover, self.unnest),
+                *(self.keep, self.open, self.learn, self.spots, self.structure, self.unnest),
+                *(self.tables, self.table_lights, self.discover),
                 *(self.query, self.check, self.repair),
                 *(self.download, self.download_answer, self.save, self.save_agent),
                 *(self.check_settings, self.plan_download),
@@ -115,9 +120,17 @@ class Studio:
             raise ExampleError("Put two or three values in each column first. They need not be of the same records.")
         return sheet_of(contents_of(structure(self._pages(sheet.pages), values)))
 
+    def tables(self, request: Request) -> Listing:
+        return self._found(request).listing()
+
+    def table_lights(self, request: Request) -> Lights:
+        return self._found(request).lights(request.table, request.page)
+
     def discover(self, request: Request) -> dict[str, Any]:
-        wrapper = discover(self._pages(request.desk.sheet.pages))
-        return {"sheet": self._based_on(wrapper), "notes": [plainly(doubt.message) for doubt in wrapper.doubts]}
+        wrapper = self._found(request).wrapper(request.table)
+        # The other doubts stand above the records, as questions.
+        notes = [plainly(doubt.message) for doubt in wrapper.doubts if doubt.kind == "note"]
+        return {"sheet": self._based_on(wrapper), "notes": notes}
 
     def unnest(self, request: Request) -> Sheet | None:
         """None if the rules must be learned anew."""
@@ -204,12 +217,25 @@ class Studio:
         if rules := contents_of(wrapper).classic:
             raise WrapperError(
                 f"That wrapper is of the method {rules.method}, and the studio edits only those of the default one. "
-                "To make one from it, run `debye learn PAGES --from WRAPPER --method tree -o NEW.json`."
+                "Open its pages, and click the values of one record."
             )
         return replace(sheet_of(contents_of(wrapper)), base=self.work.keep_wrapper(wrapper))
 
+    def _found(self, request: Request) -> FoundTables:
+        """A table's rank means something only for the pages that were `listed`."""
+        numbers = [held.number for held in self._held_at(request.desk.sheet.pages)]
+        if request.listed not in (None, numbers):
+            raise PageError("The pages have changed since this list was made. Reload the studio.")
+        return self._surveys(tuple(numbers), request.all_columns)
+
+    def _survey(self, page_numbers: tuple[int, ...], all_columns: bool) -> FoundTables:
+        return FoundTables(list(map(self.held, page_numbers)), all_columns=all_columns)
+
     def _pages(self, locations: list[str]) -> list[Page]:
-        if not (pages := [held.page for held in self.shelf.pages(locations)]):
+        return [held.page for held in self._held_at(locations)]
+
+    def _held_at(self, locations: list[str]) -> list[Held]:
+        if not (pages := self.shelf.pages(locations)):
             problems = (problem for own in self.shelf.sources.values() for problem in own.problems)
             raise PageError(f"There are no pages. Open some first. {next(problems, '')}".strip())
         return pages

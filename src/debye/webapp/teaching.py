@@ -21,11 +21,11 @@ from debye.wrapper.wrapper import Making, Wrapper, contents_of, making_of
 
 
 class Taught(NamedTuple):
-    """Unless it `is_from_examples`, it has rules from another wrapper. `twins` place its doubts, as in `Making`."""
+    """Unless it `is_from_examples`, it has rules from another wrapper. Its `making` places its doubts."""
 
     wrapper: Wrapper
     is_from_examples: bool
-    twins: Mapping[str, int] = {}
+    making: Making = Making()
 
 
 def suited(wrapper: Wrapper, pages: Sequence[Page]) -> list[Page]:
@@ -49,10 +49,9 @@ def teach(
         return Taught(_finished(Wrapper(kept), sheet, pages), False)
     if not examples:
         return None
-    # The learner keeps a discovered wrapper's rules where the examples agree with them.
-    grafted = kept if kept and kept.template else None
+    # The learner keeps the rules of a discovered, opened or repaired wrapper where the examples agree with them.
     # Learned afresh, the rules might be rid of a rejected record by cutting all the records otherwise.
-    earlier = grafted or (unrejected and contents_of(unrejected.wrapper))
+    earlier = kept or (unrejected and contents_of(unrejected.wrapper))
     filled = {name for name, _ in paths_and_texts(examples)}
     marked = [".".join(path) for path, column in walk(sheet.columns) if column.mandatory and column.kind != "record"]
     mandatory = [name for name in marked if any(f"{own}.".startswith(f"{name}.") for own in filled)]
@@ -75,7 +74,7 @@ def teach(
         base_url=sheet.base_url,
     )
     real = with_real_pictures(wrapper, pages)
-    return Taught(_finished(real, sheet, pages), grafted is None and real is wrapper, making_of(wrapper).twins)
+    return Taught(_finished(real, sheet, pages), kept is None and real is wrapper, making_of(wrapper))
 
 
 def _bare(contents: Contents) -> Contents:

@@ -4,13 +4,13 @@ import { runControls, withStart } from "./agent-run.js";
 import { ask } from "./api.js";
 import { columnOf, holdsRows, walk } from "./columns.js";
 import { button, choice, field, fill, hint, make, part } from "./dom.js";
-import { askToSave } from "./export.js";
 import { edit } from "./history.js";
 import { collapsed } from "./page-text.js";
 import { shelve, startOf } from "./page-uses.js";
 import { awaitPoint } from "./pointer-bar.js";
-import { attempt, toast } from "./popups.js";
+import { attempt, tellSkipped, toast } from "./popups.js";
 import { AT_REST } from "./rows.js";
+import { askToSave } from "./saving.js";
 import { emptySheet, on, pagesAt, state } from "./state.js";
 
 const REQUEST = "Click the link to the next page.";
@@ -22,11 +22,9 @@ export function startAgentPanel() {
 
 /** @param {"start" | "next" | "more"} name @param {string} text @param {string} placeholder */
 function typed(name, text, placeholder) {
-  // Work that does not use it stays readable for earlier releases.
-  const value = () => (name === "more" ? input.value || undefined : input.value);
   function oninput() {
     const isPointing = name === "start" && part("pointer").textContent?.includes(REQUEST);
-    edit((_, desk) => Object.assign(desk.way, { [name]: value() }), `way ${name}`);
+    edit((_, desk) => Object.assign(desk.way, { [name]: input.value }), `way ${name}`);
     if (isPointing) askForNext();
   }
   /** @type {HTMLInputElement} */
@@ -56,7 +54,9 @@ function draw() {
     if (!first || !state.desk.way.next.trim()) throw new Error("Open a page, and type the link's text or point at it.");
     return preview(state.desk.way.next, current ? first.number : state.page).then(toast);
   });
-  const forbid = button("Forbid that", () => edit((_, desk) => delete desk.way.allow), { class: "quiet" });
+  const forbid = button("Forbid that", () => edit((_, desk) => Object.assign(desk.way, { allow: [] })), {
+    class: "quiet",
+  });
   fill(
     part("agent"),
     hint("An agent fetches all of a site's pages and extracts them, whenever you run it."),
@@ -70,7 +70,7 @@ function draw() {
     ),
     make("div", { class: "bar" }, field("Column of links to follow", follow), other),
     loadingMore(),
-    !!way.allow?.length && make("div", { class: "bar" }, hint(`It may also ask ${way.allow.join(", ")}.`), forbid),
+    way.allow.length > 0 && make("div", { class: "bar" }, hint(`It may also ask ${way.allow.join(", ")}.`), forbid),
     runControls,
     button("Save the agent…", () => askToSave("save_agent", withStart)),
   );
@@ -78,9 +78,9 @@ function draw() {
 
 /** For a list that grows in place, and has no next page. */
 function loadingMore() {
-  const { more = "", scroll } = state.desk.way;
-  const onchange = () => edit((_, desk) => Object.assign(desk.way, { scroll: !scroll || undefined }));
-  const scrolls = make("input", { type: "checkbox", checked: !!scroll, onchange, "data-key": "scroll" });
+  const { more, scroll } = state.desk.way;
+  const onchange = () => edit((_, desk) => Object.assign(desk.way, { scroll: !scroll }));
+  const scrolls = make("input", { type: "checkbox", checked: scroll, onchange, "data-key": "scroll" });
   const text = field("Button that loads more", typed("more", more, "none"));
   return make("div", { class: "bar" }, text, make("label", {}, scrolls, " Scroll to the end"));
 }
@@ -156,6 +156,5 @@ async function teachLinked() {
     desk.current = 1;
     return AT_REST;
   });
-  const problems = tried.flatMap((source) => source.problems);
-  if (problems.length) toast(`Skipped: ${problems.slice(0, 3).join(" ")}`, true);
+  tellSkipped(tried);
 }

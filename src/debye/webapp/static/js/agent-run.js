@@ -4,13 +4,13 @@ import { ask } from "./api.js";
 import { browser } from "./browser-bar.js";
 import { colourOf, columnAt } from "./columns.js";
 import { button, counted, fill, make, part } from "./dom.js";
-import { askToDownload } from "./export.js";
+import { askToDownload } from "./downloading.js";
 import { grid } from "./grid.js";
 import { edit } from "./history.js";
 import { startOf } from "./page-uses.js";
 import { attempt } from "./popups.js";
 import { recordCount } from "./records-panel.js";
-import { emptySheet, NO_RESULT, on, state } from "./state.js";
+import { emptySheet, NO_RESULT, on, state, tell } from "./state.js";
 
 const PAUSE = 400;
 const run = {
@@ -32,7 +32,7 @@ export const runControls = make("div", { id: "run-controls", class: "bar" });
 const banner = make("div", { id: "run-banner" });
 const records = make("div", { id: "run-records" });
 const panel = make("div", { id: "run", hidden: true }, banner, records);
-/** The site for which the user has allowed the browser's cookies. It is forgotten with the tab, or the browser. */
+/** The site for which the user has allowed the browser's login. It is forgotten with the tab, or the browser. */
 let consent = "";
 let isChosen = true;
 let timer = 0;
@@ -49,7 +49,12 @@ const hasWayOn = (/** @type {Desk["way"]} */ { next, more, scroll }) => !!(next.
 const siteOf = (/** @type {string} */ address) => (URL.canParse(address) ? new URL(address).origin : "");
 
 export const isRunShown = () => !!run.stage && isChosen;
-export const downloadRun = () => askToDownload("download_run", run.stage === "complete" ? "" : ".incomplete");
+export const downloadRun = () =>
+  askToDownload(
+    "download_run",
+    run.stage === "complete" ? "" : ".incomplete",
+    `These are the agent's records. ${progress()}`,
+  );
 
 export function startAgentRun() {
   part("records").before(panel);
@@ -119,7 +124,7 @@ function draw() {
   };
   /** @type {HTMLInputElement} */
   const allowed = make("input", { type: "checkbox", checked: consent === site, onchange, "data-key": "consent" });
-  const title = "The agent sends the browser's cookies to this site alone. They are not saved anywhere";
+  const title = "The agent gets the browser's cookies and storage, for this site alone. They are not saved anywhere";
   const afresh = attempt(() => begin(false));
   fill(
     runControls,
@@ -132,6 +137,7 @@ function draw() {
   panel.classList.toggle("chosen", isChosen);
   panel.dataset.stage = run.stage;
   if (run.stage) drawBanner(browser.isOpen && consent !== site);
+  tell("run");
 }
 
 /** @param {boolean} mayLackLogin */
@@ -173,10 +179,12 @@ function drawBanner(mayLackLogin) {
 /** Many sites get their data from a second address. @param {string} site */
 function allowing(site) {
   const allow = attempt(() => {
-    edit((_, { way }) => Object.assign(way, { allow: [...new Set([...(way.allow ?? []), site])] }));
+    edit((_, { way }) => Object.assign(way, { allow: [...new Set([...way.allow, site])] }));
     return begin(false);
   });
-  return button(`Let it ask ${site}, and run again`, allow, { title: "Your login is not sent there" });
+  return button(`Let it ask ${site}, and run again`, allow, {
+    title: "Your cookies are not sent there. The page's scripts send it what they do in your browser",
+  });
 }
 
 function drawRecords() {

@@ -34,6 +34,14 @@ function draw() {
   markCursor();
 }
 
+/** After a column is renamed. To redraw would swallow the click that took the focus away from its heading. */
+function relabel() {
+  for (const fresh of table([], false).querySelectorAll("[data-key]")) {
+    const own = keyed(root, fresh.getAttribute("data-key") ?? "");
+    if (own) Object.assign(own, { ariaLabel: fresh.ariaLabel, title: fresh.getAttribute("title") ?? "" });
+  }
+}
+
 function markCursor() {
   const place = () => root.querySelector(`[data-place="${CSS.escape(keyOf(state.cursor))}"]`);
   if (!place()) fill(root, table([], false), root.querySelector(".rejected"));
@@ -59,8 +67,9 @@ function table(above, isSingle) {
   const addEmptyColumn = () =>
     edit((own) => ({ row: [...above, 0], column: addColumn(own, holderOf(own, [...above, 0]), "column").id }));
   const headings = holder.columns.map((column) => heading(column, above));
-  const adding = button("+ Column", addEmptyColumn, {
+  const adding = button(holder.columns.length ? "+" : "+ Column", addEmptyColumn, {
     class: "quiet",
+    title: `Add a column${suffix}`,
     "aria-label": `Add a column${suffix}`,
     "data-key": `${above}++`,
   });
@@ -94,31 +103,25 @@ function heading(column, above) {
       input.value = columnOf(sheetOf(), column.id).name;
       return;
     }
-    // Redrawing now would swallow the click that took the focus away.
     edit((sheet) => Object.assign(columnOf(sheet, column.id), { name }), key + name);
     for (const twin of root.querySelectorAll(`input[data-key$=":${column.id}"]`)) Object.assign(twin, { value: name });
+    relabel();
   }
   const label = `Name of column ${column.name}`;
-  let isTyping = false;
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    // The studio knows nothing of the name until it is left, so the browser's own undo is meant.
-    if (isTyping && (event.ctrlKey || event.metaKey)) event.stopPropagation();
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     input.blur();
     keyed(root, `${key}⋯`)?.focus();
   }
-  const noting = (/** @type {boolean} */ now) => () => {
-    isTyping = now;
-  };
-  const listeners = { onchange: rename, onkeydown, oninput: noting(true), onblur: noting(false) };
   const input = make("input", {
     value: column.name,
     title: column.name,
     "aria-label": label,
     "data-key": key,
-    ...listeners,
+    onchange: rename,
+    onkeydown,
   });
   const marks = [
     column.kind === "list" && column.kind,
@@ -129,7 +132,7 @@ function heading(column, above) {
   const menu = menuButton(`Column ${column.name}`, `${key}⋯`, () => columnActions(column.id));
   return make(
     "th",
-    { scope: "col", class: `colour-${colourOf(column)}` },
+    { scope: "col", class: `colour-${colourOf(column)} ${column.columns.length > 1 ? "holder" : ""}` },
     make("div", { class: "entry" }, input, menu),
     notes && make("small", {}, notes),
   );

@@ -5,6 +5,7 @@ import { colourOf, columnAt } from "./columns.js";
 import { valueAt } from "./corrections.js";
 import { part } from "./dom.js";
 import { PageText } from "./page-text.js";
+import { startsWith } from "./places.js";
 import { toast } from "./popups.js";
 import { on, recordsOn, sheetOf, showPage, state, tell } from "./state.js";
 import { rezoom, startZoom } from "./zoom.js";
@@ -32,9 +33,7 @@ let lighting = Promise.resolve();
 export function startFrame(prepare) {
   startZoom();
   on(["page", "desk"], () => load(prepare));
-  on(["result"], () => {
-    lighting = light();
-  });
+  on(["result"], relight);
 }
 
 /** @param {(page: Document) => void} prepare */
@@ -61,7 +60,7 @@ function load(prepare) {
     prepare(page);
     tell("shown");
   });
-  lighting = light();
+  relight();
 }
 
 /** The load event would wait for every picture. @param {HTMLIFrameElement} frame */
@@ -85,10 +84,12 @@ function dress(page) {
   const style = page.createElement("style");
   style.textContent = `${rules.join("\n")}
     * { user-select: text !important; cursor: crosshair !important; scroll-behavior: auto !important }
+    a[data-debye-lit] { outline-width: 2px !important; outline-offset: -1px }
     html { overflow: auto !important }
     pre[data-debye-text] { margin: 12px; font: 13px/1.5 ui-monospace, monospace }
     ::highlight(hover) { text-decoration: underline 2px #2563eb; background: #2563eb22 }
     ::highlight(chosen) { background: #1e293b; color: #fff }
+    [data-debye-record]:not([data-debye-lit]) { outline: 2px dashed #2563eb !important; outline-offset: -2px }
     [data-debye-chosen] { outline: 3px solid #1e293b !important }
     img[data-debye-missing] { display: inline-block; min-width: 36px; min-height: 24px; max-height: 96px;
       opacity: 1 !important; font: 11px sans-serif; background: #eef0f4 }
@@ -128,27 +129,56 @@ async function light() {
   await loading;
   const { text } = shown;
   if (frame !== shown.frame || result !== state.result || !text) return;
-  for (const element of frame.contentDocument?.querySelectorAll("[data-debye-lit]") ?? []) {
-    element.removeAttribute("data-debye-lit");
-  }
-  const ranges = Array.from({ length: PALETTE }, () => /** @type {StaticRange[]} */ ([]));
   /** @type {Map<string, number>} */
   const colours = new Map();
-  shown.matches = spots.flatMap(([route, number, distance]) => {
-    const match = text.find(String(valueAt(records, route)), number, distance);
+  const coloured = spots.map(([route, number, distance]) => {
     const names = route.filter((step) => typeof step === "string").join("\n");
     const colour = colours.get(names) ?? colourOf(columnAt(sheetOf(learned), route));
     colours.set(names, colour);
+    return /** @type {ColouredSpot} */ ([colour, String(valueAt(records, route)), number, distance]);
+  });
+  shown.matches = lightUp(text, coloured).flatMap((match, at) => (match ? { route: spots[at][0], ...match } : []));
+  shown.matches.sort((one, other) => one.start - other.start);
+  frame.dataset.lit = String(shown.matches.length);
+  tell("lit");
+}
+
+/** Puts out all other lights. Returns where each value is. @param {PageText} text @param {ColouredSpot[]} spots */
+function lightUp(text, spots) {
+  for (const mark of ["data-debye-lit", "data-debye-record"]) {
+    for (const element of shown.frame.contentDocument?.querySelectorAll(`[${mark}]`) ?? [])
+      element.removeAttribute(mark);
+  }
+  const ranges = Array.from({ length: PALETTE }, () => /** @type {StaticRange[]} */ ([]));
+  const matches = spots.map(([colour, value, number, distance]) => {
+    const match = text.find(value, number, distance);
     const holder = /** @type {Element | undefined} */ (match?.node);
     if (match && match.end > match.start) ranges[colour].push(text.range(match));
     else holder?.setAttribute("data-debye-lit", String(colour));
-    return match ? { route, ...match } : [];
+    return match;
   });
-  shown.matches.sort((one, other) => one.start - other.start);
   for (const [number, own] of ranges.entries()) paint(`c${number}`, own);
   choose(null);
-  frame.dataset.lit = String(shown.matches.length);
-  tell("lit");
+  return matches;
+}
+
+/** Lights the result's values. */
+export function relight() {
+  lighting = light();
+}
+
+/** Lights other values than the result's, and brings some into sight. Returns whether any can be seen.
+ * @param {ColouredSpot[]} spots @param {number[]} starts @param {() => boolean} isWanted */
+export async function lightInstead(spots, starts, isWanted) {
+  await lighting;
+  const { text } = shown;
+  if (!text || !isWanted()) return false;
+  const matches = lightUp(text, spots).filter((match) => match !== null);
+  for (const number of starts) text.numbered.get(number)?.setAttribute("data-debye-record", "");
+  const visible = matches.filter((match) => holderOf(match).checkVisibility({ visibilityProperty: true }));
+  visible.sort((one, other) => one.start - other.start);
+  if (visible.length) bringIntoSight(visible[0], text, 0.15);
+  return visible.length > 0;
 }
 
 /** @param {Error} error */
@@ -163,24 +193,32 @@ export function choose(match) {
   if (!page || !shown.text) return;
   page.querySelector("[data-debye-chosen]")?.removeAttribute("data-debye-chosen");
   const isText = match && match.end > match.start;
-  const fixed = isText ? shown.text.range(match) : null;
-  paint("chosen", fixed ? [fixed] : [], 2);
-  if (!match) return;
-  const element = /** @type {Element} */ (isText ? match.node.parentElement : match.node);
-  const range = page.createRange();
+  paint("chosen", isText ? [shown.text.range(match)] : [], 2);
+  if (match && !isText) holderOf(match).setAttribute("data-debye-chosen", "");
+  if (match) bringIntoSight(match, shown.text);
+}
+
+/** @param {Omit<Match, "route">} match */
+const holderOf = ({ node, start, end }) => /** @type {Element} */ (end > start ? node.parentElement : node);
+
+/** With `share`, it goes to that share of the frame's height, unless it is in the upper half.
+ * @param {Omit<Match, "route">} match @param {PageText} text @param {number} [share] */
+function bringIntoSight(match, text, share) {
+  const element = holderOf(match);
+  const range = element.ownerDocument.createRange();
   range.selectNode(match.node);
+  const fixed = match.end > match.start && text.range(match);
   if (fixed) range.setStart(fixed.startContainer, fixed.startOffset);
   if (fixed) range.setEnd(fixed.endContainer, fixed.endOffset);
-  else element.setAttribute("data-debye-chosen", "");
   const { clientHeight: height, clientWidth: width } = shown.frame;
   const isSeen = (/** @type {DOMRect} */ box) =>
-    box.top >= 0 && box.bottom <= height && box.left >= 0 && box.left < width;
+    box.top >= 0 && box.bottom <= (share ? height / 2 : height) && box.left >= 0 && box.left < width;
   if (isSeen(range.getBoundingClientRect())) return;
   element.scrollIntoView({ block: "center", inline: "nearest" });
   // In a long text, the element's middle is not the value's.
   const box = range.getBoundingClientRect();
-  if (!isSeen(box))
-    page.defaultView?.scrollBy(box.left < 0 || box.left > width ? box.left - 40 : 0, box.top - height / 2);
+  const sideways = box.left < 0 || box.left > width ? box.left - 40 : 0;
+  if (share || !isSeen(box)) element.ownerDocument.defaultView?.scrollBy(sideways, box.top - height * (share ?? 0.5));
 }
 
 /** Shows a value, or else another of its record. Returns whether it can itself be seen. @param {Target} target */
@@ -188,7 +226,7 @@ export async function jumpTo({ page, route }) {
   showPage(page);
   await lighting;
   for (let length = route.length; length > 0; length--) {
-    const match = shown.matches.find((own) => route.slice(0, length).every((step, at) => own.route[at] === step));
+    const match = shown.matches.find((own) => startsWith(own.route, route.slice(0, length)));
     if (match) {
       choose(match);
       const holder = match.node.parentElement;

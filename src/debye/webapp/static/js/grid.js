@@ -1,5 +1,6 @@
 // A nested table of any length. Only the lines in sight are in the document.
 
+import { ADDRESS, ITEMS_SHOWN, widthsOf } from "./column-widths.js";
 import { valueAt } from "./corrections.js";
 import { fill, make } from "./dom.js";
 import { heightOf, leaves, slotsOn, spelled } from "./lines.js";
@@ -8,30 +9,12 @@ import { lastUpTo } from "./page-text.js";
 
 const LINE = 28;
 const SPARE_LINES = 6;
-const ITEMS_SHOWN = 12;
-// In pixels: a cell's padding, the least that a column is squeezed to, and the most that an address is given at first.
-const [PADDING, NARROWEST, ADDRESS_WIDTH] = [19, 84, 150];
-const ADDRESS = /^(https?:|\.{0,2})\/\S+$/;
+// Only the first lines set the widths, so that columns do not move as one scrolls.
+const LINES_MEASURED = 60;
 
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 /** Where each grid was scrolled to and which cell was chosen, by its label, since a new result makes a new grid.
  * @type {Map<string, {top: number, left: number, line: number, column: number}>} */
 const views = new Map();
-
-/** The widest columns give way first, until all fit or none can. @param {number[]} wanted @param {number} room */
-export function fitted(wanted, room) {
-  const sorted = wanted.toSorted((one, other) => one - other);
-  let [left, most] = [room, Number.POSITIVE_INFINITY];
-  for (const [at, width] of sorted.entries()) {
-    const share = Math.floor(left / (sorted.length - at));
-    if (width > share) {
-      most = Math.max(NARROWEST, share);
-      break;
-    }
-    left -= width;
-  }
-  return wanted.map((width) => Math.min(width, most));
-}
 
 /** @param {Result} result @param {string} label @param {(names: string[]) => string} colour a column's class
  * @param {(target: Target, byKey: boolean) => unknown} [onChoose] */
@@ -73,11 +56,8 @@ export function grid({ headings, batches }, label, colour, onChoose) {
   function layOut() {
     if (!box.clientHeight) return;
     draw();
-    const numbers = PADDING + String(records.length).length * 9;
-    const room = box.clientWidth - numbers;
-    const widths = fitted(wantedWidths(), room);
-    const spare = Math.max(0, room - widths.reduce((sum, width) => sum + width, 0));
-    const all = [numbers, ...widths.map((width) => width + Math.floor(spare / widths.length))];
+    const lines = Array.from({ length: Math.min(height, LINES_MEASURED) }, (_, line) => lineAt(line).values);
+    const all = widthsOf(columns, lines, records.length, box.clientWidth, getComputedStyle(table).font);
     fill(
       sizes,
       all.map((width) => make("col", { style: `width: ${width}px` })),
@@ -85,25 +65,6 @@ export function grid({ headings, batches }, label, colour, onChoose) {
     table.style.width = `${all.reduce((sum, width) => sum + width)}px`;
     box.scrollTo(focus.left, focus.top);
     draw();
-  }
-
-  /** By the first lines, so that columns do not move as one scrolls. */
-  function wantedWidths() {
-    const lines = Array.from({ length: Math.min(height, 60) }, (_, line) => lineAt(line));
-    ruler.font = getComputedStyle(table).font;
-    /** @param {string[]} texts */
-    function widthOf(texts) {
-      const { width } = ruler.measureText(texts.slice(0, ITEMS_SHOWN).join("      ").slice(0, 200));
-      return ADDRESS.test(texts[0] ?? "") ? Math.min(width, ADDRESS_WIDTH) : width;
-    }
-    const titles = /** @type {HTMLElement[]} */ ([...head.querySelectorAll("[scope=col]")]);
-    return columns.map((names, column) => {
-      const name = names[names.length - 1];
-      const title = titles.find((own) => own.textContent?.startsWith(name))?.textContent ?? name;
-      // A heading is bold.
-      const widest = Math.max(widthOf([title]) * 1.2, ...lines.map(({ values }) => widthOf(values[column])));
-      return PADDING + Math.ceil(widest);
-    });
   }
 
   /** @param {number} line */
@@ -185,7 +146,7 @@ export function grid({ headings, batches }, label, colour, onChoose) {
 const depthOf = (headings) => Math.max(0, ...headings.map(({ columns }) => 1 + depthOf(columns)));
 
 /** @param {Heading[]} headings @param {(names: string[]) => string} colour */
-export function headerRows(headings, colour) {
+function headerRows(headings, colour) {
   const depth = depthOf(headings);
   const rows = Array.from({ length: depth }, () => make("tr"));
   rows[0]?.append(make("td", { rowspan: depth }));
@@ -194,12 +155,10 @@ export function headerRows(headings, colour) {
     for (const { name, has_values, columns, confidence } of own) {
       const [names, row] = [[...above, name], rows[above.length]];
       const shared = { class: colour(names), title: name };
-      if (has_values)
-        row.append(make("th", { ...shared, scope: "col", rowspan: depth - above.length }, name, sureness(confidence)));
+      const title = () => make("div", {}, make("span", {}, name), sureness(confidence));
+      if (has_values) row.append(make("th", { ...shared, scope: "col", rowspan: depth - above.length }, title()));
       if (columns.length)
-        row.append(
-          make("th", { ...shared, scope: "colgroup", colspan: leaves(columns).length }, name, sureness(confidence)),
-        );
+        row.append(make("th", { ...shared, scope: "colgroup", colspan: leaves(columns).length }, title()));
       add(columns, names);
     }
   }

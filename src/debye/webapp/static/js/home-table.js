@@ -2,6 +2,7 @@
 
 import { holdsRows, walk } from "./columns.js";
 import { shown } from "./frame.js";
+import { commonAncestor, recordAround } from "./places.js";
 
 const KIN_JUDGED = 30;
 
@@ -17,10 +18,15 @@ export function homeTable(pointed, learned, matches) {
   const fitting = tables.map(({ column, names }) => {
     const records = matches.map(({ route }) => recordIn(route, names));
     const inside = judged.filter((place) => isInsideOne(place, matches, records)).length;
-    const outer = countOf(matches.map(({ route }) => recordIn(route, names.slice(0, -1))));
+    const outer = matches.map(({ route }) => recordIn(route, names.slice(0, -1)));
     // Where records have no element of their own, the values are many and stand among the records' values.
     const among = judged.filter((place) => isAmong(place, matches, records)).length;
-    const varies = kin.length > outer && among * 2 > judged.length;
+    // What only ever follows the last of them, as a team's directors do its riders, is the outer record's.
+    const isBetween = places.some(({ at }) => {
+      const index = indexAt(matches, at);
+      return records[index] && records[index + 1] && outer[index] === outer[index + 1];
+    });
+    const varies = kin.length > countOf(outer) && among * 2 > judged.length && isBetween;
     const near = [...records.slice(Math.max(0, indexAt(matches, pointed.at))).slice(0, 2)].some(Boolean);
     return { column, depth: names.length, fits: inside * 2 > judged.length || varies, near };
   });
@@ -43,12 +49,8 @@ export function rowIn(sheet, table, from) {
 /** @param {Sheet} sheet @returns {Column[]} */
 export const innerTables = (sheet) => walk(sheet).flatMap(({ column }) => (holdsRows(column.kind) ? column : []));
 
-/** The record of a table that a value is in, or "" if it is in none. @param {Route} route @param {string[]} table */
-function recordIn(route, table) {
-  const names = route.flatMap((step, at) => (typeof step === "string" ? at : []));
-  const isInside = names.length > table.length && table.every((name, at) => route[names[at]] === name);
-  return isInside ? JSON.stringify(route.slice(0, names[table.length])) : "";
-}
+/** As a key, which is "" if the value is in no record of the table. @param {Route} route @param {string[]} table */
+const recordIn = (route, table) => JSON.stringify(recordAround(route, table)) ?? "";
 
 /** @param {string[]} records */
 const countOf = (records) => new Set(records.filter(Boolean)).size;
@@ -62,8 +64,7 @@ function isInsideOne({ node, at }, matches, records) {
   const before = indexAt(matches, at);
   return [before, before + 1].some((index) => {
     if (!records[index]) return false;
-    let joint = node;
-    while (joint.parentNode && !joint.contains(matches[index].node)) joint = joint.parentNode;
+    const joint = commonAncestor(node, matches[index].node);
     const [first, last] = [records.indexOf(records[index]), records.lastIndexOf(records[index])];
     return ![matches[first - 1], matches[last + 1]].some((own) => own && joint.contains(own.node));
   });

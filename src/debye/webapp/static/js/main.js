@@ -6,8 +6,9 @@ import { start } from "./api.js";
 import { startBrowserBar } from "./browser-bar.js";
 import { startChangesBar } from "./changes-bar.js";
 import { part } from "./dom.js";
+import { askToDownload } from "./downloading.js";
 import { startExampleTable } from "./example-table.js";
-import { askToDownload, askToSave } from "./export.js";
+import { findData, startFoundTables } from "./found-tables.js";
 import { startFrame } from "./frame.js";
 import { begin, canRedo, canUndo, edit, redo, undo } from "./history.js";
 import { startLayout } from "./layout.js";
@@ -15,12 +16,13 @@ import { startLearning } from "./learning.js";
 import { acceptDrops, startPagePane } from "./page-pane.js";
 import { cancel, pointAt, startPointerBar } from "./pointer-bar.js";
 import { listenIn } from "./pointing.js";
-import { attempt, menuButton, toast } from "./popups.js";
+import { attempt, menuButton, tellSkipped } from "./popups.js";
 import { startQueryPanel } from "./query-panel.js";
 import { startQuestionsPanel } from "./questions-panel.js";
 import { startRecordsPanel } from "./records-panel.js";
+import { askToSave } from "./saving.js";
 import { on, sheetOf, state } from "./state.js";
-import { findData, suggestStructure } from "./suggestions.js";
+import { suggestStructure } from "./suggestions.js";
 import { askWhichToKeep } from "./table-actions.js";
 import { startUpkeepPanel } from "./upkeep-panel.js";
 
@@ -42,7 +44,7 @@ function enableButtons() {
     undo: canUndo(),
     redo: canRedo(),
     save: hasResult,
-    download: hasResult,
+    download: hasResult || isRunShown(),
     discover: hasPages,
     structure: hasPages && sheetOf().columns.length > 0,
   };
@@ -68,7 +70,7 @@ function startButtons() {
   ]);
   part("structure").parentElement?.append(menu);
   document.addEventListener("keydown", onKey);
-  on(["desk", "typed", "result"], enableButtons);
+  on(["desk", "typed", "result", "run"], enableButtons);
   enableButtons();
 }
 
@@ -84,6 +86,7 @@ await attempt(async () => {
   startButtons();
   startPagePane();
   startExampleTable();
+  startFoundTables();
   startPointerBar();
   startRecordsPanel();
   startQuestionsPanel();
@@ -94,6 +97,5 @@ await attempt(async () => {
   startAgentRun();
   startBrowserBar();
   startLearning();
-  const problems = state.sources.flatMap((source) => source.problems);
-  if (problems.length) toast(`Skipped: ${problems.slice(0, 3).join(" ")}`, true);
+  tellSkipped(state.sources);
 })();

@@ -5,6 +5,7 @@ import { adopt, awaitValue, lineageOf, valueAt } from "./corrections.js";
 import { shown } from "./frame.js";
 import { spelled } from "./lines.js";
 import { IN_TAG } from "./page-text.js";
+import { commonAncestor, recordAround } from "./places.js";
 import { AT_REST, holderOf, nextGap, put, rowAt, rowsAround } from "./rows.js";
 import { recordsOn, sheetOf, state } from "./state.js";
 import { inSight } from "./verdicts.js";
@@ -17,20 +18,12 @@ export const asItStands = () => ({
   text: shown.text,
 });
 
-/** @param {Node} one @param {Node} other */
-function commonAncestor(one, other) {
-  let node = one;
-  while (node.parentNode && !node.contains(other)) node = node.parentNode;
-  return node;
-}
-
 /** The records of a table that have values on either side of the point, each with its nearest value.
  * @param {Match[]} matches @param {Pointed} pointed @param {string[]} table */
 function neighbours(matches, pointed, table) {
   const inside = matches.flatMap((match) => {
-    const names = match.route.flatMap((step, at) => (typeof step === "string" ? at : []));
-    const isInside = names.length > table.length && table.every((name, at) => match.route[names[at]] === name);
-    return isInside ? { route: match.route.slice(0, names[table.length]), match } : [];
+    const route = recordAround(match.route, table);
+    return route ? { route, match } : [];
   });
   const before = inside.findLast(({ match }) => match.start <= pointed.at);
   const after = inside.find(({ match }) => match.start > pointed.at);

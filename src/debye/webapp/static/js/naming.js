@@ -8,7 +8,7 @@ const NAMES_OF_FORMS = /** @type {[RegExp, string][]} */ ([
 ]);
 // Classes that say how something looks, and not what it is.
 const LOOKS =
-  /^(card|box|wrap|wrapper|container|content|inner|xs|sm|md|lg|xl|col|row|text|font|btn|link|left|right|center|small|large|bold|item|normal|inline|block|flex|odd|even)$/;
+  /^(card|box|wrap|wrapper|container|content|inner|xs|sm|md|lg|xl|col|row|text|font|btn|link|left|right|center|small|large|bold|item|normal|inline|block|flex|odd|even|ellipsis|truncate|nowrap|clearfix|mobile|desktop|active|first|last)$/;
 
 /** @param {string} text */
 export const slug = (text) => (text.length > 40 ? "" : (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("_"));

@@ -5,7 +5,7 @@ import { openBrowser } from "./browser-bar.js";
 import { button, field, hint, make } from "./dom.js";
 import { edit } from "./history.js";
 import { numbersIn, putToUse, shelve } from "./page-uses.js";
-import { attempt, dialog, toast } from "./popups.js";
+import { attempt, dialog, tellSkipped, toast } from "./popups.js";
 import { AT_REST } from "./rows.js";
 import { emptySheet, sheetOf, showPage, state } from "./state.js";
 import { replaceTable } from "./suggestions.js";
@@ -23,7 +23,7 @@ export function take({ source, sheet: wrapper }, use, afresh = false) {
     throw new Error(`${source.name} is what the wrapper is learned from. Give newer pages.`);
   let isNewerCopy = false;
   edit((before, desk) => {
-    const way = { start: "", next: "", follow: "" };
+    const way = { start: "", next: "", follow: "", more: "", scroll: false, allow: [] };
     if (afresh) Object.assign(desk, { sheets: [emptySheet(source ? [] : before.pages)], current: 0, way });
     if (wrapper) return replaceTable(sheetOf(desk), desk, wrapper);
     if (source) isNewerCopy = putToUse(sheetOf(desk), source, use);
@@ -32,7 +32,7 @@ export function take({ source, sheet: wrapper }, use, afresh = false) {
   if (!source) return;
   if (use === "pages") showPage(source.pages[0].number);
   if (isNewerCopy) toast("This takes the place of the earlier copy of that address. Pages… can bring that back.");
-  if (source.problems.length) toast(`Skipped: ${source.problems.slice(0, 3).join(" ")}`, true);
+  tellSkipped([source]);
 }
 
 /** What arrives after Cancel is given back, unless it was open before. @param {Opened} opened */

@@ -5,6 +5,20 @@ import { IN_TAG } from "./page-text.js";
 /** @param {Route} route @param {Route} start */
 export const startsWith = (route, start) => start.every((step, at) => route[at] === step);
 
+/** The route of the table's record that a value is in, if any. @param {Route} route @param {string[]} table */
+export function recordAround(route, table) {
+  const names = route.flatMap((step, at) => (typeof step === "string" ? at : []));
+  const isInside = names.length > table.length && table.every((name, at) => route[names[at]] === name);
+  return isInside ? route.slice(0, names[table.length]) : undefined;
+}
+
+/** @param {Node} one @param {Node} other */
+export function commonAncestor(one, other) {
+  let node = one;
+  while (node.parentNode && !node.contains(other)) node = node.parentNode;
+  return node;
+}
+
 /** Where a record is in the page. @param {Sight} sight @param {Route} route of the record */
 export function placeOf({ matches, text }, route) {
   const own = matches.filter((match) => startsWith(match.route, route));

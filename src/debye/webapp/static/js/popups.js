@@ -14,6 +14,12 @@ export function toast(text, isError = false) {
   if (!isError) toastTimer = setTimeout(close, 7000);
 }
 
+/** @param {Source[]} sources */
+export function tellSkipped(sources) {
+  const problems = sources.flatMap((source) => source.problems);
+  if (problems.length) toast(`Skipped: ${problems.slice(0, 3).join(" ")}`, true);
+}
+
 /** A listener that marks its button as busy while the work goes on, and shows why it failed.
  * @param {() => unknown} work @returns {(event?: Event) => Promise<void>} */
 export const attempt = (work) => async (event) => {

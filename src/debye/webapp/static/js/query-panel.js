@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { colourOf, columnOf, walk } from "./columns.js";
 import { button, counted, fill, hint, make, part } from "./dom.js";
-import { askToDownload } from "./export.js";
+import { askToDownload } from "./downloading.js";
 import { grid } from "./grid.js";
 import { edit } from "./history.js";
 import { attempt } from "./popups.js";

@@ -4,9 +4,9 @@ import { apart, valueAt } from "./corrections.js";
 import { button, counted, fill, hint, make, part, quoted } from "./dom.js";
 import { choose, jumpTo, paint, shown } from "./frame.js";
 import { edit } from "./history.js";
+import { placeOfLeftOut, teachLeftOut } from "./left-out.js";
 import { spelled } from "./lines.js";
 import { sureness } from "./marks.js";
-import { squeezed } from "./page-text.js";
 import { startsWith } from "./places.js";
 import { attempt } from "./popups.js";
 import { on, pageInfo, recordsOn, sheetOf, state } from "./state.js";
@@ -42,7 +42,7 @@ export function startQuestionsPanel() {
 function draw() {
   const open = openQuestions();
   part("question-count").textContent = open.length ? String(open.length) : "";
-  const none = hint("No questions. When the learner is unsure, or a value stands out, it asks here.");
+  const none = hint("No questions. When debye is unsure, or a value stands out, it asks here.");
   const chance = sureness(state.result.confidence, "the set of records is");
   const cards = open.map((own) => make("li", {}, card(own)));
   fill(
@@ -67,23 +67,8 @@ const recordOf = ({ about, route }) => (about === "record" ? route : apart(route
 /** Where the question's record is in the page that is shown. @param {Question | undefined} question */
 function placesOf(question) {
   if (!question || question.page !== state.page || !shown.frame.dataset.lit) return [];
-  if (question.about === "left out") return leftOut(question.rows[question.rows.length - 1]);
+  if (question.about === "left out") return [placeOfLeftOut(question.rows, question.landmark)?.match ?? []].flat();
   return question.route.length ? shown.matches.filter(({ route }) => startsWith(route, recordOf(question))) : [];
-}
-
-/** The first place of the row's longest value that is not lit already. @param {Row} row @returns {Match[]} */
-function leftOut(row) {
-  const inner = Object.values(row).find((cell) => cell.rows.length)?.rows[0];
-  if (inner) return leftOut(inner);
-  const values = Object.values(row).flatMap((cell) => cell.values.map(squeezed));
-  const text = shown.text?.text ?? "";
-  for (const value of values.filter(Boolean).sort((one, other) => other.length - one.length)) {
-    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1)) {
-      const found = !shown.matches.some(({ start }) => start === at) && shown.text?.find(value, -1, at);
-      if (found) return [{ route: [], ...found }];
-    }
-  }
-  return [];
 }
 
 function lightNext() {
@@ -139,14 +124,14 @@ const named = (choice) =>
 
 /** @param {Question} question */
 function answers(question) {
-  const { about, page, route, choices, rows } = question;
+  const { about, page, route, choices } = question;
   if (page === null || about === "note") return [];
   const target = { page, route };
   /** @param {string} label @param {(sheet: Sheet) => unknown} change */
   const answer = (label, change) => correction(label, target, settling(question, change));
   const leaving = (/** @type {string} */ label) => button(label, () => edit(settling(question)));
   if (about === "left out") {
-    return [answer("It is a record", (sheet) => sheet.rows.push(...structuredClone(rows))), leaving("Leave it out")];
+    return [answer("It is a record", (sheet) => teachLeftOut(sheet, question)), leaving("Leave it out")];
   }
   if (about === "record") {
     return [

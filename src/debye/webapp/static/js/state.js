@@ -25,7 +25,7 @@ export const state = {
 };
 
 /** "typed" is a change to the desk in a field that must not be redrawn. A "page" is chosen, then "shown", then "lit".
- * @typedef {"desk" | "typed" | "cursor" | "page" | "shown" | "lit" | "result" | "learning"} Topic */
+ * @typedef {"desk" | "typed" | "cursor" | "page" | "shown" | "lit" | "result" | "learning" | "run"} Topic */
 
 const news = new EventTarget();
 

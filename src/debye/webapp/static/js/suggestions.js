@@ -24,11 +24,11 @@ export function replaceTable(sheet, desk, { columns, rows, rejected, base, local
   return AT_REST;
 }
 
-/** @param {string} action */
-async function offered(action, text = "") {
+/** @param {string} action @param {object} more */
+async function offered(action, more = {}) {
   const before = JSON.stringify(sheetOf());
   part("examples").ariaBusy = "true";
-  const answer = await ask(action, state.desk, { text }).finally(() => part("examples").removeAttribute("aria-busy"));
+  const answer = await ask(action, state.desk, more).finally(() => part("examples").removeAttribute("aria-busy"));
   if (before !== JSON.stringify(sheetOf())) throw new Error("The table changed meanwhile, so it is left as it is.");
   return answer;
 }
@@ -76,15 +76,17 @@ function renested(row, old, found) {
 export async function unnestKeepingRules(id) {
   const hasRules = !!sheetOf().base && !state.problem;
   /** @type {Sheet | null} */
-  const flat = hasRules ? await offered("unnest", id) : null;
+  const flat = hasRules ? await offered("unnest", { text: id }) : null;
   edit((sheet, desk) => (flat ? replaceTable(sheet, desk, flat) : unnest(sheet, id)));
   if (!hasRules || flat) return;
   toast("The rules had to be learned anew, so check the records. Or undo: CSV and Excel files are flat anyway.", true);
 }
 
-export async function findData() {
+/** @param {object} which @param {() => boolean} isStillWanted */
+export async function takeFound(which, isStillWanted) {
   /** @type {{sheet: Sheet, notes: string[]}} */
-  const { sheet: found, notes } = await offered("discover");
+  const { sheet: found, notes } = await offered("discover", which);
+  if (!isStillWanted()) return;
   edit((sheet, desk) => replaceTable(sheet, desk, found));
   part("examples").scrollTo(0, 0);
   toast(["Rename the columns that you want, and remove the rest.", ...notes].join(" "), notes.length > 0);

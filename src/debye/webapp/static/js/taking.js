@@ -7,6 +7,7 @@ import { button, quoted } from "./dom.js";
 import { amend, edit } from "./history.js";
 import { homeTable, innerTables, rowIn } from "./home-table.js";
 import { addMissed, asItStands, rowFor } from "./missed.js";
+import { squeezed } from "./page-text.js";
 import { attempt } from "./popups.js";
 import { hasValues, holderOf, nextGap, put, rowAt } from "./rows.js";
 import { moveCursor, on, recordsOn, sheetOf, state } from "./state.js";
@@ -43,13 +44,30 @@ export function chooseSlot(slot) {
   moveCursor(slot);
 }
 
-/** A click on a linked name means its address if the column that waits holds such. @param {Pointed} pointed */
+/** As "£9" for "£12.50". @param {string} text */
+const formOf = (text) =>
+  squeezed(text)
+    .replace(/\d+([.,]\d+)*/g, "9")
+    .replace(/\p{L}+/gu, "a");
+
+/** The reading that is written as all of a column's numbers are. @param {Reading[]} readings @param {string[]} values */
+function numberLike(readings, values) {
+  const [form, other] = new Set(values.map(formOf));
+  return form?.includes("9") && !other
+    ? readings.find((own) => !holderOfAddress(own) && formOf(own.text) === form)
+    : undefined;
+}
+
+/** What a click means for the column that waits, such as a linked name's address if it holds those. @param {Pointed} pointed */
 export function likeliest({ node, readings }, id = state.cursor.column) {
   const values = everyRow(sheetOf().rows).flatMap((row) => row[id]?.values ?? []);
   const names = find(sheetOf(state.learned), id)?.names ?? [];
+  /** @type {unknown[]} */
   const extracted = names.reduce((rows, name) => rows.flatMap((row) => row[name] ?? []), recordsOn(state.page));
-  const known = [...values, ...extracted].filter((text) => typeof text === "string" && text !== "");
-  return addressLike(readings, known.map(String), /** @type {Document} */ (node.ownerDocument)) ?? readings[0];
+  /** @type {string[]} */
+  const known = [...values, ...extracted].filter((text) => typeof text === "string").filter(Boolean);
+  const page = /** @type {Document} */ (node.ownerDocument);
+  return addressLike(readings, known, page) ?? numberLike(readings, known) ?? readings[0];
 }
 
 /** @typedef {ReturnType<typeof asItStands>} Before */
@@ -95,10 +113,10 @@ export function take(pointed, reading, apply, before = asItStands(), table = und
   const isWaiting = next && next.id !== cell.column && hasValues(rowAt(sheetOf(), state.cursor.row));
   const said = say(
     whereIs(reading, cell, isNew),
+    captioned("Move it to:", moves),
     furtherColumns(others.filter(isFurther), cell.row),
     captioned("Or take:", instead),
     isNew && before.matches.length ? missedIn(pointed, reading, amend, before) : [],
-    captioned("Move it to:", moves),
     isWaiting ? captioned(`Next, click the value for “${next.name}”.`, [hasNone()]) : [],
   );
   last = { said, again: (other) => take(other, other.readings[0], amend, before, table) };

@@ -1,4 +1,4 @@
-// The shapes that the server knows too: see desk.py, results.py and questions.py.
+// The shapes that the server knows too: see desk.py, results.py, questions.py, left_out.py and found_tables.py.
 
 type Kind = "text" | "list" | "table" | "record";
 type Cell = {
@@ -38,7 +38,7 @@ type Desk = {
   name: string;
   sheets: Sheet[];
   current: number;
-  way: { start: string; next: string; follow: string; more?: string; scroll?: boolean; allow?: string[] };
+  way: { start: string; next: string; follow: string; more: string; scroll: boolean; allow: string[] };
   allows_remote: boolean;
 };
 
@@ -58,8 +58,10 @@ type Question = {
   route: Route;
   choices: (string | string[] | null)[];
   rows: Row[];
+  landmark: Landmark | null;
   key: string;
 };
+type Landmark = { tag: string; text: string; twins: number };
 type Change = { deed: "changed" | "added" | "removed"; column: string; targets: [number, Route][] };
 type Result = {
   headings: Heading[];
@@ -69,6 +71,17 @@ type Result = {
   confidence: number | null;
   changes: Change[] | null;
 };
+type FoundTable = {
+  kind: string;
+  title: string;
+  size: number;
+  columns: string[];
+  more_columns: number;
+  preview: string[][];
+  pages: number[];
+};
+type Listing = { tables: FoundTable[]; pages: number[]; sampled: number; alike: number; templates: number };
+type Lights = { starts: number[]; values: [column: number, value: string, element: number, distance: number][] };
 type Repair = {
   column: string;
   state: string;
@@ -90,6 +103,7 @@ type Cursor = { row: RowPath; column: string };
 type Target = { page: number; route: Route };
 /** A value that is lit in the page: a stretch of its text, or an element whose attribute it is. */
 type Match = { route: Route; node: Node; start: number; end: number };
+type ColouredSpot = [colour: number, value: string, element: number, distance: number];
 /** The values that are lit in a page, and its text. */
 type Sight = { matches: Match[]; text: import("./page-text.js").PageText | null };
 /** One way to read what was pointed at. `lead` is the text with what stands before it in the page. */
