@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+import debye
+from tests.commands import run_apart
 from tests.sites import BOOKS, book_list, markup
 
 
@@ -124,6 +126,19 @@ def test_extraction_never_loads_the_learner(learned):
     loaded = loaded_by("import debye; debye.load('w.json').extract('pages')")
     assert "turbohtml" in loaded
     assert "debye.learning" not in loaded
+
+
+def test_a_plain_extract_loads_only_what_it_needs(learned, shop):
+    page = str(min((shop / "pages").iterdir()))
+    loaded = loaded_by(f"sys.argv[1:] = ['extract', 'w.json', {page!r}, '-o', 'a.jsonl']; import debye.__main__")
+    assert loaded & {"pydantic", "tarfile", "sqlite3", "email", "debye.wrapper.places"} == set()
+    assert debye.read_records("a.jsonl") == debye.load("w.json").extract(page)
+
+
+@pytest.mark.parametrize("arguments", ["w.json pages", "w.json none", "w.json pages -o w.json", "none.json pages"])
+def test_a_plain_extract_ends_as_any_other(learned, arguments):
+    plain, parsed = (run_apart("extract", *more, *arguments.split()) for more in ([], ["--jobs", "1"]))
+    assert (plain.returncode, plain.stdout, plain.stderr) == (parsed.returncode, parsed.stdout, parsed.stderr)
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full on this system")

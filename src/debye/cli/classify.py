@@ -17,7 +17,9 @@ def classify(
         Path | None, Option("--into", metavar="FOLDER", help="Copy each class into its own folder under this new one.")
     ] = None,
 ) -> None:
-    """Sort pages into classes by their templates, and print each page after the number of its class.
+    """Sort mixed pages by their template.
+
+    It prints each page after the number of its class.
 
     Example: debye classify downloads/ --into sorted/
     """

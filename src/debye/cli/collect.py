@@ -54,9 +54,13 @@ def collect(
     scroll: Annotated[bool, Option("--scroll", help="Render, and scroll until nothing more comes.")] = False,
     allow: Annotated[_Texts, Option(metavar="HOST", help="A further site that may be visited.")] = None,
     language: LanguageOption = None,
-    ignore_robots: Annotated[bool, Option("--ignore-robots", help="For a site of your own.")] = False,
-    delay: Annotated[float | None, Option(min=0, metavar="SECONDS", help="Between requests; 0.5 by default.")] = None,
-    max_pages: Annotated[int | None, Option(min=1, metavar="N", help="Stop there; 10,000 by default.")] = None,
+    ignore_robots: Annotated[bool, Option("--ignore-robots", help="Ignore robots.txt, on a site of your own.")] = False,
+    delay: Annotated[
+        float | None, Option(min=0, metavar="SECONDS", help="The pause between requests; 0.5 by default.")
+    ] = None,
+    max_pages: Annotated[
+        int | None, Option(min=1, metavar="N", help="The most pages to take; 10,000 by default.")
+    ] = None,
     max_followed: Annotated[
         int | None, Option(min=1, metavar="N", help="For each --follow; 100,000 by default.")
     ] = None,
@@ -76,9 +80,9 @@ def collect(
     warc: Annotated[Path | None, Option(metavar="FILE", help="Keep the pages in this web archive.")] = None,
     replay: Annotated[Path | None, Option(metavar="FILE", help="Take the pages from that archive, offline.")] = None,
     restart: Annotated[bool, Option("--restart", help="Do not resume an interrupted or incomplete run.")] = False,
-    save_agent: Annotated[Path | None, Option(metavar="FILE", help="Save these instructions.")] = None,
+    save_agent: Annotated[Path | None, Option(metavar="FILE", help="Save these options, to run with --agent.")] = None,
 ) -> None:
-    """Fetch a site's pages by example, and extract their records.
+    """Follow a site's links and forms, and extract each page.
 
     Example: debye collect https://shop.example/books --next Next --wrapper list.json -o books.csv
     """
@@ -134,7 +138,8 @@ def collect(
         discard_output()
         raise typer.Exit(CLOSED_PIPE) from None
     is_resumable = (output or store or warc) and not (replay or allow_incomplete)
-    end_job(summary, " The same command fetches what is missing." if is_resumable else "")
+    advice = " The same command fetches what is missing." if is_resumable else ""
+    end_job(summary, advice, has_wrapper=bool(wrapper or agent))
 
 
 def _pairs(texts: _Texts, option: str, form: str) -> list[tuple[str, str]]:

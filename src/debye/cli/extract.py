@@ -1,6 +1,8 @@
 """debye extract"""
 
+import gc
 from enum import StrEnum
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
@@ -38,6 +40,14 @@ class Strategy(StrEnum):
     TOP_DOWN = "top-down"
 
 
+def _load_library() -> None:
+    """Modules make many objects and no garbage, so the collector need not go through them, now or at the exit."""
+    gc.disable()
+    import_module("debye.pipeline.to_file")
+    gc.freeze()
+    gc.enable()
+
+
 def extract(
     wrapper: WrapperArgument,
     pages: PagesArgument,
@@ -66,11 +76,15 @@ def extract(
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
     encoding: EncodingOption = None,
-    jobs: Annotated[int, Option("--jobs", "-j", min=0, metavar="N", help="Processes to use; 0 is one a core.")] = 1,
+    jobs: Annotated[
+        int, Option("--jobs", "-j", min=0, metavar="N", help="Processes to use; 0 is one for each core.")
+    ] = 1,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on the Dask scheduler there.")] = None,
     parts: Annotated[str | None, Option(metavar="FOLDER", help="Where a cluster's workers write.")] = None,
 ) -> None:
-    """Extract the records of pages with a wrapper, as JSON Lines on standard output, into a file or into a store.
+    """Run a wrapper on pages, and write their records.
+
+    They go to standard output as JSON Lines, or to a file or a store.
 
     Example: debye extract books.json pages/ -o books.csv
     """
@@ -82,6 +96,7 @@ def extract(
         raise typer.BadParameter("a store keeps each record's page, and no places. Export from it with `debye query`.")
     if not store and (table or key or replace):
         raise typer.BadParameter("--table, --key and --replace go with --store.")
+    _load_library()
     typed = debye.load(wrapper).with_types(parse_types(types), locale=locale, base_url=base_url)
     typed = typed if encoding is None else typed.with_encoding(encoding)
     given = maybe_rendered(pages, render)

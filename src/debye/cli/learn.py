@@ -62,8 +62,8 @@ def learn(
     within: Annotated[str | None, Option(metavar="CSS", help="Use only this part of each page.")] = None,
     pin: Annotated[list[str] | None, Option(metavar="COLUMN=CSS", help="Read a column from this selector.")] = None,
     encoding: EncodingOption = None,
-    explain: Annotated[bool, Option("--explain", help="Show each rule, its best rival, and what decided.")] = False,
-    ask: Annotated[bool, Option("--ask", help="Answer the learner's questions, until it is sure.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Show each rule, the runner-up, and why it won.")] = False,
+    ask: Annotated[bool, Option("--ask", help="Answer debye's questions, until it is sure.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the preview, confidence and questions as JSON.")] = False,
     known: KnownOption = None,
     table: TableOption = None,
@@ -73,7 +73,9 @@ def learn(
     locale: LocaleOption = None,
     base_url: BaseUrlOption = None,
 ) -> None:
-    """Learn a wrapper from one to three example records, and preview what it extracts.
+    """Learn a wrapper from one to three example records.
+
+    It previews the records, and says where it is unsure.
 
     Example: debye learn pages/ -e title="Dune" -e price=9.99 -o books.json
     """

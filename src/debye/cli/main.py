@@ -5,14 +5,20 @@ import io
 import os
 import signal
 import sys
-from typing import Annotated
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from debye.cli.check import check
 from debye.cli.classify import classify
 from debye.cli.collect import collect
 from debye.cli.discover import discover
+from debye.cli.export import export
 from debye.cli.extract import extract
 from debye.cli.learn import learn
 from debye.cli.query import matches, query
@@ -21,30 +27,39 @@ from debye.cli.runs import changes, prune, runs
 from debye.cli.show import show
 from debye.cli.structure import structure
 from debye.cli.studio import studio
+from debye.cli.tables import tables
 from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
 from debye.cli.tidy import drop, rename
 from debye.model.errors import Error
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
-    studio,
-    learn,
-    structure,
-    discover,
-    extract,
-    collect,
-    check,
-    repair,
-    show,
-    rename,
-    drop,
-    classify,
-    query,
-    changes,
-    runs,
-    prune,
-    matches,
-):
+_GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Get records": [studio, tables, learn, extract, collect],
+    "Look at a wrapper, or change it": [show, rename, drop, export],
+    "When a site changes": [check, repair],
+    "Use the records": [query, changes, runs, prune, matches],
+    "Other ways to start": [discover, structure, classify],
+}
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Lists each command with the first line of its help, which a narrow terminal wraps and never cuts."""
+        width = max(map(len, self.commands))
+        for purpose, commands in _GROUPS.items():
+            with formatter.section(purpose):
+                formatter.write_dl([(own.__name__.ljust(width), str(own.__doc__).splitlines()[0]) for own in commands])
+
+
+app = typer.Typer(
+    cls=_GroupedCommands,
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    epilog="Exit status: 0 done, 1 failed, 2 wrong call, 3 done but read the warnings: pages may be missing, or the "
+    "site may have changed.",
+)
+for command in chain(*_GROUPS.values()):
     app.command()(command)
 
 
@@ -60,9 +75,10 @@ def _print_version(is_asked: bool) -> None:
 def debye(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Extract nested records from web pages by example.
+    """Turn web pages into tables, by example.
 
-    Exit status: 0 done, 1 failed, 2 wrong call, 3 done but some pages were skipped or the site has changed.
+    Show debye one record, and it learns a wrapper: a file of rules that extracts the others. For a command's options
+    and an example, run `debye COMMAND --help`.
     """
     import logging
 
@@ -80,6 +96,21 @@ def _arguments() -> list[str]:
     return [os.path.expanduser(word) if word.startswith(homes) else word for word in sys.argv[1:]]  # noqa: PTH111
 
 
+def _run(arguments: list[str]) -> None:
+    """Scripts call `extract` once for each page. Its plainest form needs no parser, which takes 0.1 s to get ready."""
+    words, output = (arguments[:-2], arguments[-1]) if arguments[-2:-1] == ["-o"] else (arguments, None)
+    is_plain = words[:1] == ["extract"] and len(words) > 2 and not any(word.startswith("-") for word in words)
+    if is_plain and os.access(words[1], os.R_OK) and output != "":
+        debye()
+        # A wrong call is refused before any work is done, and then the parser explains it.
+        with suppress(typer.BadParameter):
+            try:
+                extract(Path(words[1]), words[2:], Path(output) if output else None)
+            except typer.Exit as ending:
+                sys.exit(ending.exit_code)
+    app(arguments, prog_name="debye")
+
+
 def main() -> None:
     if sys.stdout is None:
         sys.exit("Error: Standard output is closed. Send it to a file or a terminal.")
@@ -91,7 +122,7 @@ def main() -> None:
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     try:
         try:
-            app(_arguments(), prog_name="debye")
+            _run(_arguments())
         finally:
             sys.stdout.flush()
     except OSError as error:

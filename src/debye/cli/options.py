@@ -48,7 +48,7 @@ LocaleOption = Annotated[
     str | None, Option("--locale", metavar="NAME", help="How the site writes numbers and dates, such as de or en_GB.")
 ]
 EncodingOption = Annotated[
-    str | None, Option("--encoding", metavar="NAME", help="Decode the pages so, such as windows-1250.")
+    str | None, Option("--encoding", metavar="NAME", help="The pages' encoding, such as windows-1250.")
 ]
 BaseUrlOption = Annotated[
     str | None, Option("--base-url", metavar="URL", help="The address of pages whose own is unknown.")

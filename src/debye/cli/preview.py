@@ -30,7 +30,7 @@ def show_preview(wrapper: Wrapper, records: Sequence[Record]) -> None:
         console.print(_table(preview.unlike, FIRST_ROWS, console.width))
     columns = Table("column", box=box.SIMPLE_HEAD)
     columns.columns[0].overflow = "fold"
-    for title in ("filled", "", "distinct", *["sure"] * bool(sure)):
+    for title in ("filled", "", "distinct", *["confidence"] * bool(sure)):
         columns.add_column(title, justify="right", no_wrap=True)
     columns.add_column("values")
     for one in preview.columns:
@@ -40,7 +40,7 @@ def show_preview(wrapper: Wrapper, records: Sequence[Record]) -> None:
         columns.add_row(_text(one.name), *figures, *[percent(one.confidence)] * bool(sure), values)
     console.print(columns)
     if sure:
-        console.print(f"Sure of which records there are: {percent(sure.records)}", highlight=False)
+        console.print(f"Confidence that these are the right records: {percent(sure.records)}", highlight=False)
     if suggested := _suggested(wrapper):
         print(printable(f"With --type auto: {', '.join(f'{name} is {kind}' for name, kind in suggested.items())}"))
 

@@ -17,7 +17,9 @@ _Texts = list[str] | None
 def query(
     source: Annotated[str, Argument(metavar="SOURCE", help="A store, a file of records, or a view.")],
     where: Annotated[_Texts, Option("--where", "-w", metavar="CONDITION", help="Such as 'books.price < 20'.")] = None,
-    select: Annotated[_Texts, Option("--select", "-s", metavar="COLUMNS", help="Or totals, as sum(price).")] = None,
+    select: Annotated[
+        _Texts, Option("--select", "-s", metavar="COLUMNS", help="Columns, or totals such as sum(price).")
+    ] = None,
     sort: Annotated[_Texts, Option(metavar="COLUMNS", help="Add desc for the greatest first.")] = None,
     limit: Annotated[int | None, Option(min=0, metavar="N", help="At most so many records.")] = None,
     unnest: Annotated[str | None, Option(metavar="TABLE", help="A record for each of this table or list.")] = None,
@@ -31,7 +33,9 @@ def query(
     list_separator: ListSeparatorOption = None,
     bom: BomOption = False,
 ) -> None:
-    """Print the skeleton of a nested table, or the records that a query asks for.
+    """Filter, sort and total the records in a store or file.
+
+    With no options, it prints the skeleton: the columns and their types.
 
     Example: debye query books.db --where 'books.price < 20' --select author,books.title
     """
@@ -53,7 +57,9 @@ def matches(
     list_separator: ListSeparatorOption = None,
     bom: BomOption = False,
 ) -> None:
-    """List what a view's join left unmatched, found doubtful, or found in conflict.
+    """List the records that a view could not join with certainty.
+
+    Each is unmatched, doubtful or in conflict.
 
     Example: debye matches prices.yaml -o matches.csv
     """

@@ -46,7 +46,7 @@ def changes(
     list_separator: ListSeparatorOption = None,
     bom: BomOption = False,
 ) -> None:
-    """List the records that were added, removed and changed between two runs.
+    """List the records added, removed or changed between two runs.
 
     Example: debye changes books.db --key title
     """
@@ -59,7 +59,9 @@ def prune(
     keep: Annotated[int, Option(min=1, metavar="N", help="How many accepted runs stay readable.")],
     table: TableOption = None,
 ) -> None:
-    """Delete the old versions of pages. The current records always stay.
+    """Delete a store's old runs.
+
+    The current records always stay.
 
     Example: debye prune books.db --keep 30
     """

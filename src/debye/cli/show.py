@@ -13,7 +13,9 @@ def show(
     wrapper: WrapperArgument,
     grammar: Annotated[bool, Option("--grammar", help="Print the tabular grammar, and a discovered template.")] = False,
 ) -> None:
-    """Print a wrapper's scheme, each column's rule in plain words, and how sure it is.
+    """Print a wrapper's columns and rules in plain words.
+
+    It also gives the confidence, and any open questions.
 
     Example: debye show books.json
     """
@@ -23,6 +25,6 @@ def show(
         return
     if sure := loaded.confidence:
         chances = [("the records", sure.records), *sure.columns.items()]
-        print(printable(f"sure of: {', '.join(f'{name} {chance:.0%}' for name, chance in chances)}"))
+        print(printable(f"confidence: {', '.join(f'{name} {chance:.0%}' for name, chance in chances)}"))
     for doubt in loaded.doubts:
         print(printable(f"unsure: {doubt}"))

@@ -20,7 +20,7 @@ def studio(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
     work: Annotated[Path | None, Option(metavar="FOLDER", help="Where the work is kept.")] = None,
 ) -> None:
-    """Point at values in your browser, and watch the records appear.
+    """Click on values in your browser, and download the table.
 
     Example: debye studio pages/
     """

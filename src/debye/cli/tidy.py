@@ -17,7 +17,7 @@ def rename(
     pairs: Annotated[list[str], Argument(metavar="OLD=NEW...", help="An inner column is named as books.title.")],
     output: _Output = None,
 ) -> None:
-    """Give columns other names.
+    """Rename a wrapper's columns.
 
     Example: debye rename books.json text=author items=books
     """
@@ -36,7 +36,7 @@ def drop(
     columns: Annotated[list[str], Argument(metavar="COLUMNS...", help="An inner column is named as books.title.")],
     output: _Output = None,
 ) -> None:
-    """Remove columns.
+    """Remove columns from a wrapper.
 
     Example: debye drop books.json image books.url
     """
