@@ -1,9 +1,8 @@
 """The docs say what the product does, and the code keeps to its layout."""
 
 import ast
-import doctest
+import inspect
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,33 +14,52 @@ import typer
 
 import debye
 from debye.cli.main import app
-from tests.commands import run_apart
+from tests.manual import ROOT, blocks, follow, sections
 
-ROOT = Path(__file__).parent.parent
 LAYERS = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
 COMMANDS = typer.main.get_command(app).commands
-RUNNABLE = ("kinds-of-page", "tutorial", "trust", "outputs", "structure", "upkeep", "storage", "queries", "classic")
-REFERENCE = (ROOT / "docs/reference.md").read_text("utf-8")
+DOCS = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+RUNNABLE = [path for path, text in DOCS.items() if re.search("```(console|pycon)", text) and path.stem != "recipes"]
+README, REFERENCE = DOCS[ROOT / "README.md"], DOCS[ROOT / "docs/reference.md"]
 
 
-def blocks(text, language):
-    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-
-
-@pytest.mark.parametrize("name", ["README.md", *(f"docs/{name}.md" for name in RUNNABLE)])
-def test_examples_in_the_docs_run(name, tmp_path, monkeypatch):
+@pytest.fixture
+def clone(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "demo", tmp_path / "demo")
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / name).read_text("utf-8")
-    for command, shown in re.findall(r"^\$ debye (.*)\n([^$]*)", "".join(blocks(text, "console")), re.MULTILINE):
-        # Commands import as they go, and only a new process shows that each imports all it needs.
-        answers = re.findall(r"^Your answer: (.*\n)", shown, re.MULTILINE)
-        done = run_apart(*shlex.split(command), input="".join(answers))
-        assert done.returncode == 0, done.stderr
-        assert (done.stderr.lstrip() if answers else done.stdout).startswith(re.split(r"\.\.\.|Your answer:", shown)[0])
-    session = doctest.DocTestParser().get_doctest("".join(blocks(text, "pycon")), {}, name, name, 0)
-    failed, attempted = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(session)
-    assert (failed, attempted) == (0, text.count(">>> "))
+
+
+@pytest.mark.parametrize("path", RUNNABLE, ids=lambda path: path.name)
+def test_examples_in_the_docs_run(path, clone):
+    follow(DOCS[path])
+
+
+def test_the_readme_shows_the_page_that_goes_in_and_the_table_that_comes_out(clone):
+    opening = README.partition("\n## ")[0]
+    follow(opening)
+    assert blocks(opening, "html")[0] in Path("demo/products.html").read_text("utf-8")
+    rows = [row.split(" | ") for row in re.findall(r"^\| (.*) \|$", opening, re.MULTILINE)]
+    assert rows == [line.split(",") for line in Path("products.csv").read_text("utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("shown", ["$ debye --version\nparsel ...\n", "$ debye show missing.json\n"])
+def test_an_untrue_example_fails(shown, clone):
+    with pytest.raises(AssertionError):
+        follow(f"```console\n{shown}```")
+
+
+def test_links_in_the_docs_lead_somewhere():
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", DOCS.get(path, ""), re.MULTILINE)
+        return {"", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)}
+
+    broken = []
+    for path, text in DOCS.items():
+        for name, anchor in re.findall(r"\]\((?!https:)([\w./-]*)#?([\w-]*)\)", text):
+            target = (path.parent / name).resolve() if name else path
+            broken += [] if target.exists() and anchor in anchors(target) else [(path.name, name, anchor)]
+    assert broken == []
+    assert [path.name for path in DOCS if f"(docs/{path.name})" not in README] == ["README.md"]
 
 
 def test_the_format_page_shows_a_working_wrapper(tmp_path):
@@ -50,8 +68,8 @@ def test_the_format_page_shows_a_working_wrapper(tmp_path):
     assert debye.load(tmp_path / "w.json").extract(page) == [{"title": "Emma", "price": "4.50"}]
 
 
-def test_the_page_on_the_published_methods_shows_a_working_oe_pattern(tmp_path):
-    (tmp_path / "w.xml").write_text(blocks((ROOT / "docs/classic.md").read_text("utf-8"), "xml")[0])
+def test_the_page_on_other_formats_shows_a_working_oe_pattern(tmp_path):
+    (tmp_path / "w.xml").write_text(blocks((ROOT / "docs/formats.md").read_text("utf-8"), "xml")[0])
     page = debye.Page("<h3>Emma</h3> #old #long <h3>Kim</h3>")
     assert debye.load(tmp_path / "w.xml").extract(page) == [
         {"title": "Emma", "tags": ["old", "long"]},
@@ -59,15 +77,83 @@ def test_the_page_on_the_published_methods_shows_a_working_oe_pattern(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_every_command_and_option_is_documented(name):
-    assert f"Example: debye {name} " in COMMANDS[name].help
-    flags = [flag for option in COMMANDS[name].params for flag in option.opts if flag.startswith("-")]
-    assert [word for word in [f"debye {name}", *flags] if f"`{word}" not in REFERENCE] == []
+def entries(text):
+    """The code in the first cell of each table row, with the row's explanation. A mention elsewhere is no entry."""
+    rows = re.findall(r"^\| (`.*?) \| (\S.*) \|$", text, re.MULTILINE)
+    return {code: meaning for names, meaning in rows for code in re.findall("`(.+?)`", names)}
 
 
-def test_every_export_exists_and_is_documented():
-    assert [name for name in debye.__all__ if not getattr(debye, name) or name not in REFERENCE] == []
+def wrong_about_commands(reference):
+    """The commands and options that the reference lacks, or has although they do not exist."""
+    real = set(COMMANDS)
+    for name, command in COMMANDS.items():
+        real |= {f"{name} {flag}" for own in command.params for flag in own.opts if flag.startswith("-")}
+    written = set()
+    for title, text in sections(reference, "###").items():
+        name = title.removeprefix("debye ")
+        written |= {name} if text.lstrip().startswith(f"`debye {name} ") else set()
+        written |= {f"{name} {code.split()[0]}" for code in entries(text)}
+    return real ^ written
+
+
+def call(name, function):
+    parameters = [own for own in inspect.signature(function).parameters.values() if own.name != "self"]
+    bare = [own.replace(default=own.empty, annotation=own.empty) for own in parameters]
+    return f"{name}{inspect.Signature(bare)}"
+
+
+def wrong_about_python(reference):
+    """Likewise the exports and methods, with their arguments. A class's entry must name its attributes."""
+    written, real, unnamed = entries(sections(reference, "##")["Python"]), set(), set()
+    for name in debye.__all__:
+        export = getattr(debye, name)
+        if not inspect.isclass(export):
+            real.add(call(f"debye.{name}", export))
+            continue
+        real.add(f"debye.{name}")
+        assigned = re.findall(r"self\.(\w+)(?::.*)? = ", inspect.getsource(export))
+        for member in {*vars(export), *inspect.get_annotations(export), *assigned}:
+            if member.startswith("_"):
+                continue
+            if inspect.isroutine(method := getattr(export, member, None)) and callable(method):
+                real.add(call(f"{name}.{member}", method))
+            elif f"`{member}`" not in written.get(f"debye.{name}", ""):
+                unnamed.add(f"{name}.{member}")
+    return (real ^ written.keys()) | unnamed
+
+
+def test_the_reference_has_every_command_option_export_and_method():
+    assert wrong_about_commands(REFERENCE) | wrong_about_python(REFERENCE) == set()
+
+
+@pytest.mark.parametrize(
+    ("true", "untrue", "found"),
+    [
+        ("| `--all` | Give every record |\n", "", {"query --all"}),
+        ("| `--all` | Give every record |", "| `--all` | |", {"query --all"}),
+        ("`--count N`", "`--counted N`", {"learn --count", "learn --counted"}),
+        ("| `--json` | Print the report as JSON |", "See `--json`.", {"check --json"}),
+        ("| `-j`, `--jobs N`", "| `--jobs N`", {"extract -j"}),
+        ("`debye prune STORE` deletes", "It deletes", {"prune"}),
+        ("| `debye.Error` |", "The base:", {"debye.Error"}),
+        ("| `Wrapper.drop(columns)` |", "Or `Wrapper.drop(columns)`:", {"Wrapper.drop(columns)"}),
+        ("`debye.load(path)`", "`debye.load(file)`", {"debye.load(path)", "debye.load(file)"}),
+        (", and `outlier_count`", "", {"Report.outlier_count"}),
+        ("a `size` in sample records, ", "", {"FoundTable.size"}),
+    ],
+)
+def test_a_fault_in_the_reference_is_found(true, untrue, found):
+    faulty = REFERENCE.replace(true, untrue)
+    assert wrong_about_commands(faulty) | wrong_about_python(faulty) == found
+
+
+def test_the_help_lists_every_command_by_purpose_and_whole(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    shown = run("--help").stdout
+    assert re.findall(r"^(\w.*):$", shown, re.MULTILINE)[:2] == ["Options", "Get records"]
+    listed = re.findall(r"^  ([a-z]+)  +(.*)", shown, re.MULTILINE)
+    assert listed == [(name, command.help.partition("\n\n")[0]) for name, command in COMMANDS.items()]
+    assert [name for name, command in COMMANDS.items() if f"Example: debye {name} " not in command.help] == []
 
 
 def test_packages_import_only_from_above():
