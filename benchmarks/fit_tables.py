@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import mean, median
 from typing import NamedTuple
 
-from corpus import Source, find_sources, read_source
+from corpus import LabelledPage, Source, find_sources, read_source
 from fit import FOLDS, fold_of, laid_out
 from fitting.choices import Choice, Lesson, Option
 from fitting.logistic import Logistic, Observation
@@ -32,20 +32,37 @@ PRIORS = Path(__file__).parent / "fitting" / "table_priors.json"
 SHIPPED = Path(choosing.__file__).parent / "weights.json"
 PULLS = (0.7, 2.5)
 WRONG_SHAPE, FURTHER_TABLE = 0.3, 0.12
+# People who give one page mostly give a list.
+LIST_ALONE, RECORD_ALONE = 0.5, 0.15
 
 
 class Sample(NamedTuple):
+    """Some `pages` of a source. They count for a `weight` of a source's training pages."""
+
     source: Source
+    pages: list[LabelledPage]
+    weight: float
     fold: int
     inspector: Inspector
     tables: list[RawTable]
 
 
-def read_sample(folder: Path) -> Sample:
+def read_samples(folder: Path) -> Iterator[Sample]:
+    """The training pages, and the last page alone, since a user may have just one."""
     source = read_source(folder)
-    site = sampling.sample([page.path for page in source.training]).site
+    yield sample_of(folder, source.training, 1.0)
+    if len(source.pages) > 1 and source.pages[-1].records:
+        yield sample_of(folder, source.pages[-1:], LIST_ALONE if is_a_list(source) else RECORD_ALONE)
+
+
+def is_a_list(source: Source) -> bool:
+    return any(len(page.records) > 1 for page in source.training)
+
+
+def sample_of(folder: Path, pages: list[LabelledPage], weight: float) -> Sample:
+    site = sampling.sample([page.path for page in pages]).site
     site.check_time = lambda: None
-    return Sample(source, fold_of(folder), Inspector(site), find(site).tables)
+    return Sample(read_source(folder), pages, weight, fold_of(folder), Inspector(site), find(site).tables)
 
 
 def agreements(sample: Sample, table: RawTable) -> tuple[float, dict[RawColumn, float]]:
@@ -53,7 +70,7 @@ def agreements(sample: Sample, table: RawTable) -> tuple[float, dict[RawColumn, 
     site, source = sample.inspector.site, sample.source
     names = [Path(document.page.name) for document in site.documents]
     wanted = defaultdict[str, Counter[object]](Counter)
-    for page in (page for page in source.training if page.path in names):
+    for page in (page for page in sample.pages if page.path in names):
         for (column, value), count in count_values(page.records).items():
             wanted[column][names.index(page.path), value] = count
     found = {
@@ -83,7 +100,7 @@ def observations(sample: Sample) -> Iterator[Observation]:
     for table in near:
         for column, settings, evidence in judged(sample.inspector, table):
             label = max(0.0, min(1.0, 2 * agreed[table][1].get(column, 0) - 0.7))
-            yield Observation(sample.source.name, settings, evidence, label, 1 / len(near))
+            yield Observation(sample.source.name, settings, evidence, label, sample.weight / len(near))
 
 
 def figures(sample: Sample, table: RawTable) -> tuple[float, float, float]:
@@ -94,7 +111,7 @@ def figures(sample: Sample, table: RawTable) -> tuple[float, float, float]:
     for owner, record in zip(table.owners, table.records(), strict=True):
         by_page[Path(site.documents[owner].page.name)].append(record)
     seen = {Path(document.page.name) for document in site.documents}
-    results = run(by_page.__getitem__, [page for page in source.training if page.path in seen], source)
+    results = run(by_page.__getitem__, [page for page in sample.pages if page.path in seen], source)
     found = match_columns(results, names)
     pairs = [(rename(expected, names), rename(extracted, found)) for _, expected, extracted in results]
     cells = column_f1([(level(want), level(got)) for want, got in pairs])
@@ -109,18 +126,18 @@ def handicap(option: choosing.Option, *, is_list: bool) -> float:
 
 def lesson(sample: Sample, weights: Weights) -> tuple[Lesson, list[tuple[float, float, float]]]:
     found = options(sample.inspector, sample.tables, weights, Leanness())
-    values = {value for page in sample.source.training for _, value in count_values(page.records)}
+    values = {value for page in sample.pages for _, value in count_values(page.records)}
     given = ((canonical(own) for column in one.table.all_columns() for own in column.values.values()) for one in found)
     scores = [
         (0.0, 0.0, 0.0) if values.isdisjoint(own) else figures(sample, one.table)
         for one, own in zip(found, given, strict=True)
     ]
-    is_list = any(len(page.records) > 1 for page in sample.source.training)
+    is_list = is_a_list(sample.source)
     labelled = [
         Option(0.2 * records + 0.8 * cells - handicap(one, is_list=is_list), (GENERAL,), dict(one.evidence))
         for one, (records, cells, _) in zip(found, scores, strict=True)
     ]
-    return Lesson(sample.source.name, 0, [Choice("table", 1.0, labelled)], 0, 0), scores
+    return Lesson(sample.source.name, 0, [Choice("table", sample.weight, labelled)], 0, 0), scores
 
 
 def write_tables(columns: object, tables: object, path: Path) -> None:
@@ -134,7 +151,8 @@ def main() -> None:
     parser.add_argument("--output", "-o", type=Path, default=SHIPPED, help="by default, the weights that ship")
     parser.add_argument("--held-out", type=Path, metavar="FOLDER", help="also write weights without each fold there")
     options = parser.parse_args()
-    priors, samples = json.loads(PRIORS.read_bytes()), list(map(read_sample, find_sources(options.roots)))
+    priors = json.loads(PRIORS.read_bytes())
+    samples = [one for folder in find_sources(options.roots) for one in read_samples(folder)]
     folds = [[one.source.name for one in samples if one.fold == fold] for fold in range(FOLDS)]
     columns = Logistic([own for one in samples for own in observations(one)], priors["columns"], PULLS)
     of_folds = [columns.table(columns.fit(names)) for names in folds]
@@ -151,8 +169,9 @@ def main() -> None:
     for sample, own, scores in taught:
         scale = Weights(orders[sample.fold]).scale()
         _, chosen = max(zip((scale(one.evidence) for one in own.choices[0].options), scores, strict=True))
-        suites[sample.source.name.partition("/")[0]].append(row := (*chosen, max(one[1] for one in scores)))
-        print(f"{sample.source.name[:44]:44}", *(f"{figure:6.2f}" for figure in row))
+        alone = ", one page" * (sample.weight < 1)
+        suites[sample.source.name.partition("/")[0] + alone].append(row := (*chosen, max(one[1] for one in scores)))
+        print(f"{sample.source.name[:34] + alone:44}", *(f"{figure:6.2f}" for figure in row))
     for name, rows in suites.items():
         records, cells, widths, best = zip(*rows, strict=True)
         print(f"{name:44} {mean(records):6.3f} {mean(cells):6.3f} {median(widths):6.1f} {mean(best):6.3f}")

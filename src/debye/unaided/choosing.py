@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from statistics import fmean
 from typing import NamedTuple
 
 from debye.indexing.site import Site
 from debye.learning.ranking.evidence import Evidence, Weights, total
 from debye.unaided.inspector import Inspector
 from debye.unaided.leaning import Leanness, lean, with_inner_table
-from debye.unaided.raw import RawTable
+from debye.unaided.raw import RawTable, having
 from debye.unaided.sections import in_sections
 from debye.unaided.table_evidence import of_groups, of_table
 
@@ -73,11 +74,16 @@ def options(inspector: Inspector, tables: Sequence[RawTable], weights: Weights, 
 
 
 def _among(option: Option, others: Sequence[Option]) -> Option:
-    """With the share of records that it lacks of a table which has its own."""
+    """With how much it lacks of a table which has its records and more."""
     starts = set(option.table.starts)
-    wider = (one.table.starts for one in others if len(one.table.starts) > len(starts) and one.table.members[1:])
-    most = max((len(own) for own in wider if starts.issubset(own)), default=len(starts))
-    return option._replace(evidence={**option.evidence, "table: lacks records of a wider one": 1 - len(starts) / most})
+    wider = (one.table for one in others if len(one.table.starts) > len(starts) and one.table.members[1:])
+    lacking = max((_share_outside(own, starts) for own in wider if starts.issubset(own.starts)), default=0.0)
+    return option._replace(evidence={**option.evidence, "table: lacks records of a wider one": lacking})
+
+
+def _share_outside(table: RawTable, starts: set[int]) -> float:
+    """Of its values, so that a heading among the records is little loss."""
+    return fmean([table.starts[record] not in starts for member in table.members for record in having(member)])
 
 
 def _around(outer: RawTable, table: RawTable) -> RawTable | None:

@@ -1,19 +1,23 @@
 """Named evidence that a column is one that people want."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import log2
 from statistics import fmean
 from urllib.parse import unquote
 
 from debye.indexing.folding import canonical, fold
+from debye.indexing.site import Site
 from debye.learning.ranking.evidence import Evidence, Setting
+from debye.pages.shapes import kind
 from debye.unaided.inspector import HEADINGS, NAMED_LEVELS, PROSE_LENGTH, Inspector, spread
-from debye.unaided.raw import RawColumn, RawTable
+from debye.unaided.raw import PIECE, RawColumn, RawTable
 from debye.unaided.value_kinds import kind_of_values
 from debye.unaided.vocabulary import FIELDS, has_word, words_of
 
 _MOST_COMPARED = 60
 _RECORDS_COMPARED = 4
+_NEARLY_ALL = 0.85
 _READS = ("@href", "@src", "@alt", "@title", "@datetime")
 # What pages about one thing commonly state, and the words that name it.
 _ABOUT = {
@@ -58,12 +62,17 @@ def _of_inner_table(table: RawTable, outer_records: int) -> dict[str, float]:
 def _of_values(column: RawColumn, records: int) -> dict[str, float]:
     values, count = [column.values[record] for record in spread(column.values)], len(column.values)
     distinct, length = len(set(column.values.values())), fmean([len(value) for value in values])
+    usual = max(Counter(column.values.values()).values())
     return {
         "any": 1.0,
         "filled": count / records,
         "in every record": count == records > 1,
         "different values": distinct / count * (count > 1),
         "always the same": distinct == 1 < count,
+        "the same words in most records": distinct == 1 < count > records / 2 and kind(values[0]) == "words",
+        "nearly always the same": distinct > 1 and usual > _NEARLY_ALL * count,
+        "a piece of an attribute": not column.is_text and column.marks.get(PIECE, 0),
+        "of one shape": max(Counter(map(_form, values)).values()) / len(values) * (count > 2),
         "length (log)": log2(length) / 3,
         "a sign or two": length < 3,
         "a paragraph": length > PROSE_LENGTH,
@@ -77,15 +86,23 @@ def _of_values(column: RawColumn, records: int) -> dict[str, float]:
     }
 
 
+def _form(value: str) -> tuple[object, ...]:
+    return (kind(value), len(value).bit_length() // 2, value.count("/"))
+
+
 def _of_elements(inspector: Inspector, column: RawColumn) -> dict[str, float]:
     site, records = inspector.site, spread(column.values)
     first, value = column.holders[records[0]], column.values[records[0]]
     page, tags = site.page_of(first), [site.tags[at] for at in site.lineage(first)[:2]]
     titled = [(column.values[own], inspector.titles[site.page_of(column.holders[own])]) for own in records]
+    looks = Counter((site.paths[at], site.names[at]) for at in column.holders.values())
     return inspector.places([column.holders[own] for own in records]) | {
         "a heading": column.is_text and any(tag in HEADINGS for tag in tags),
         "the main heading": column.is_text and first == inspector.headings[page],
         "a link's text": column.is_text and "a" in tags,
+        "the same words on a link": column.is_text and "a" in tags and len(set(column.values.values())) == 1,
+        "a link with nothing to see": column.read == "@href" and not site.text(first) and not _has_picture(site, first),
+        "of several looks": 1 - max(looks.values()) / looks.total(),
         "a list's item": tags[0] == "li",
         "in a form's control": "button" in tags or "label" in tags,
         "in the page's title": fmean([len(own) > 3 and canonical(own) in title for own, title in titled]),
@@ -93,6 +110,10 @@ def _of_elements(inspector: Inspector, column: RawColumn) -> dict[str, float]:
         "named like a field": has_word(f"{column.label} {inspector.names(first, 1)}", FIELDS),
         "inside something named like a field": has_word(_names(inspector, column), FIELDS),
     }
+
+
+def _has_picture(site: Site, at: int) -> bool:
+    return "img" in site.tags[at : site.ends[at]]
 
 
 def _names(inspector: Inspector, column: RawColumn) -> str:
@@ -109,7 +130,18 @@ def _among(column: RawColumn, columns: Sequence[RawColumn]) -> dict[str, float]:
     records = spread(column.values)[:_RECORDS_COMPARED]
     texts = (one.values for one in columns if one.is_text and one.values != column.values)
     pairs = [[(column.values[record], own.get(record, "")) for record in records] for own in texts]
+    rests = [_rest(column.values[record], [own[at][1] for own in pairs]) for at, record in enumerate(records)]
+    is_made_up = column.is_text and all(
+        rest != column.values[record] for rest, record in zip(rests, records, strict=True)
+    )
     return {
+        "made of other columns": is_made_up and not any(map(_letters, rests)),
+        "other columns and constant words": is_made_up and len(set(map(_letters, rests)) - {""}) == 1,
+        "the label of another column": any(column.values[records[0]] == one.label for one in columns),
+        "has the values of a fuller column": any(
+            len(one.values) > len(column.values) and all(one.values.get(at) == column.values[at] for at in records)
+            for one in alike
+        ),
         "rank among its like (log)": log2(1 + (alike.index(column) if column in alike else len(alike))) / 2,
         "columns of the table (log)": log2(len(columns)) / 3,
         "part of another column": any(all(ours in theirs for ours, theirs in own) for own in pairs),
@@ -118,6 +150,13 @@ def _among(column: RawColumn, columns: Sequence[RawColumn]) -> dict[str, float]:
         and len({tuple(own) for own in pairs}) == 1
         and any(all(theirs and _letters(theirs) in _letters(unquote(ours)) for ours, theirs in own) for own in pairs),
     }
+
+
+def _rest(value: str, others: Sequence[str]) -> str:
+    """What is left of a value without those of the others that are part of it."""
+    for other in sorted((own for own in others if own and own != value), key=len, reverse=True):
+        value = value.replace(other, "", 1)
+    return value
 
 
 def _letters(text: str) -> str:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from debye.pages.shapes import kind
+from debye.pages.shapes import COLONS, kind
 from debye.unaided.nodes import Node
 from debye.unaided.splitting import Piece, pieces_of
 from debye.unaided.template import Part, Repeat, Slot, Tag
@@ -69,13 +69,40 @@ def tabulate(template: Sequence[Part], pages: int) -> Group:
 
 
 @dataclass
+class _Passed:
+    """The constant texts since the `last` field."""
+
+    texts: list[Slot] = field(default_factory=list)
+    last: Slot | None = None
+
+    def restart(self, last: Slot | None) -> None:
+        self.texts, self.last = [], last
+
+    def belonging_to(self, slot: Slot) -> list[Slot]:
+        """A button names nothing, nor does a unit, which stands nearer to the value before it."""
+        return [
+            text
+            for text in self.texts
+            if _is_a_title(text) or not (_is_in(text, "button") or _nearness(text, self.last) > _nearness(text, slot))
+        ]
+
+
+def _nearness(first: Slot, second: Slot | None) -> int:
+    """How many ancestors they share."""
+    record = next((own for own in first.nodes if second and own in second.nodes), None)
+    if second is None or record is None:
+        return 0
+    return len(set(first.nodes[record].ancestors()).intersection(second.nodes[record].ancestors()))
+
+
+@dataclass
 class _Tabulator:
     pages: int
 
     def group(self, repeat: Repeat | None, parts: Sequence[Part], owners: list[int], label: str) -> Group:
         group = Group(repeat, owners, label)
         least = len(owners) * (LEAST_FILLED if repeat else _LEAST_PAGES)
-        members = _with_alternatives(list(self._members(parts, [])))
+        members = _with_alternatives(list(self._members(parts, _Passed())))
         for member in members:
             if isinstance(member, Group):
                 group.members += [member] if len(set(member.owners)) >= min(least, self.pages * _LEAST_PAGES) else []
@@ -83,21 +110,20 @@ class _Tabulator:
                 group.members.append(member)
         return group
 
-    def _members(self, parts: Sequence[Part], passed: list[Slot]) -> Iterator[Field | Group]:
-        """`passed` holds the constant texts since the last field."""
+    def _members(self, parts: Sequence[Part], passed: "_Passed") -> Iterator[Field | Group]:
         for part in parts:
             if isinstance(part, Tag):
                 yield from self._members(part.parts, passed)
             elif isinstance(part, Repeat):
-                label = _label([slot for slot in passed[-1:] if _is_a_title(slot)], set(part.owners))
+                label = _label([slot for slot in passed.texts[-1:] if _is_a_title(slot)], set(part.owners))
                 yield from _unwrapped(self.group(part, part.parts, part.owners, label), self.pages)
-                passed.clear()
-            elif fields := self._fields(part, _label(passed, set(part.values))):
+                passed.restart(None)
+            elif fields := self._fields(part, _label(passed.belonging_to(part), set(part.values))):
                 yield from fields
                 if fields[0].is_text and not part.is_prose:
-                    passed.clear()
+                    passed.restart(part)
             elif not part.read.startswith("@") and any(map(str.isalpha, next(iter(part.values.values())))):
-                passed.append(part)
+                passed.texts.append(part)
 
     def _fields(self, slot: Slot, label: str) -> list[Field]:
         texts = first_values(slot.cut, list(slot.values.values()))
@@ -131,8 +157,11 @@ def _label(passed: list[Slot], records: set[int]) -> str:
 
 
 def _is_a_title(slot: Slot) -> bool:
-    node, text = next(iter(slot.nodes.values())), next(iter(slot.values.values()))
-    return text.endswith((":", "：")) or node.element.closest(_TITLES) is not None
+    return next(iter(slot.values.values())).endswith(COLONS) or _is_in(slot, _TITLES)
+
+
+def _is_in(slot: Slot, selector: str) -> bool:
+    return next(iter(slot.nodes.values())).element.closest(selector) is not None
 
 
 def _unwrapped(group: Group, pages: int) -> list[Group]:

@@ -9,6 +9,7 @@ from debye.indexing.site import Site
 from debye.unaided.data import data_tables
 from debye.unaided.fields import tabulate
 from debye.unaided.grids import grids
+from debye.unaided.intruders import without_intruders
 from debye.unaided.labels import is_marked, labelled_columns
 from debye.unaided.looks import texts_by_look
 from debye.unaided.nodes import Node, tree_of
@@ -41,6 +42,7 @@ def find(site: Site) -> Found:
         template += [*widened(template, roots), *aligned_rows(template, roots, rows)]
         varying = raw_table(site, tabulate(template, len(roots)))
         tables = _with_repeats(site, [*laid_out, *text_records(site), *tables], varying)
+        tables += [own for table in tables if table.kind == "list" and (own := without_intruders(table))]
         tables += _of_pages(site, roots, varying, data)
     return Found(list(map(with_twins_agreed, tables)), template)
 

@@ -16,6 +16,11 @@ _CHROME_LEVELS = 8
 _SEEN = 8
 _NEAR = 40
 _TITLE_REACH = 20
+_LEAST_CONTENT = 5
+_PAGERS = (
+    ':is([class*="pagin" i], [class*="pager" i], [class*="paging" i], [id*="pagin" i], [aria-label*="pagin" i])'
+    ' a[href], a:is([href*="page=" i], [href*="/page/"], [href*="offset="], [href*="start="])'
+)
 
 
 def spread(items: Iterable[int]) -> list[int]:
@@ -46,6 +51,23 @@ class Inspector:
             ranks = [(text[:_TITLE_REACH] in title, len(text), -at) for text, at in texts if text]
             headings.append(-max(ranks)[-1] if ranks else None)
         return headings
+
+    @cached_property
+    def content_size(self) -> int:
+        """How much text the pages have outside their menus and hidden parts."""
+        site, apart, size = self.site, self.site.furniture | self.site.hidden, sum(map(len, self.texts))
+        tops = (at for at in members(apart & ~self.unseen) if not apart >> max(0, site.parents[at]) & 1)
+        return max(size - sum(len(site.text(at)) for at in tops), size // _LEAST_CONTENT)
+
+    @cached_property
+    def pagers(self) -> list[int]:
+        """The links to a list's other pages."""
+        return list(members(self.site.select(_PAGERS)))
+
+    def has_pager_after(self, last: int) -> bool:
+        """Whether one comes soon after the element."""
+        end = self.site.ends[last]
+        return any(0 <= at - end < _NEAR for at in self.pagers)
 
     def names(self, at: int, levels: int) -> str:
         """What the markup calls the element, and those around it below the body."""

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from debye.indexing.site import Site
+from debye.pages.shapes import COLONS
 from debye.pages.text import BLOCKS
 from debye.unaided.nodes import LONGEST_LABEL, Node
 from debye.unaided.raw import RawColumn
 from debye.wrapper.conditions import label as plain_label
 
 _LINE = re.compile(r"([^\W\d][^:：.!?]{1,30}?)\s*[:：](?!//|(?<=\d.)\d)\s*(\S.*)")
-_COLONS = (":", "：")
 _LONGEST_VALUE = 600
 _MOST_WORDS = 5
 _FEWEST_PAIRS = 3
@@ -73,12 +73,12 @@ def _facts(site: Site, root: Node) -> Iterator[_Fact]:
 
 def _after(site: Site, node: Node, following: Node | None, opens_a_pair: bool) -> Iterator[_Fact]:
     text = site.text(at := site.position[node.element])
-    has_mark = text.endswith(_COLONS) or node.tail.startswith(_COLONS) or node.tag in ("th", "dt")
+    has_mark = text.endswith(COLONS) or node.tail.startswith(COLONS) or node.tag in ("th", "dt")
     if has_mark and node.tag not in BLOCKS and (rest := site.text(at, "rest of line").lstrip(":： ")):
         yield _Fact(text, node, "rest of line", rest, "after a marked label")
     elif following and following.tag not in ("th", "dt") and (has_mark or (opens_a_pair and _is_among_pairs(node))):
         value = site.text(site.position[following.element]) if following.size < _LONGEST_VALUE else ""
-        if value and not value.endswith(_COLONS):
+        if value and not value.endswith(COLONS):
             yield _Fact(text, following, "text", value, "after a marked label" if has_mark else "second of a pair")
 
 

@@ -22,7 +22,7 @@ def texts_by_look(site: Site, records: Sequence[Sequence[Node]]) -> Iterator[Mem
     furniture: set[int] = set()
     for record, tops in enumerate(records):
         heading = ""
-        for node in filter(_is_a_text, (node for top in tops for node in top.descendants())):
+        for node in filter(is_a_text, (node for top in tops for node in top.descendants())):
             at = site.position[node.element]
             named = next((own for own in site.lineage(at)[1 : 1 + _NAMED_LEVELS] if site.names[own]), at)
             look: Hashable = site.paths[at], site.names[at], site.names[named], node.element.attr("itemprop")
@@ -61,7 +61,7 @@ def links_by_wording(site: Site, records: Sequence[Sequence[Node]]) -> Iterator[
             yield column_or_list(site, list(holders.items()), "@href", words, {"found: a link by its words": 1.0})
 
 
-def _is_a_text(node: Node) -> bool:
+def is_a_text(node: Node) -> bool:
     """A line or paragraph, an item, or a part of one that has an element of its own."""
     if not 0 < node.size < _LONGEST_TEXT:
         return False

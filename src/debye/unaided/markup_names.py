@@ -36,10 +36,13 @@ class Markup:
         return site.documents[site.page_of(at)].names(site.elements[at]).above if is_in_a_row else ""
 
     @property
+    def fields(self) -> Iterator[str]:
+        """The names with a common word for a field, nearest first."""
+        return filter(None, map(_field_words, (*self._shared("class", _LEVELS), *self._shared("data-testid", 2))))
+
+    @property
     def field(self) -> str:
-        """The nearest name with a common word for a field."""
-        names = (*self._shared("class", _LEVELS), *self._shared("data-testid", 2))
-        return next(filter(None, map(_field_words, names)), "")
+        return next(self.fields, "")
 
     @property
     def own(self) -> str:

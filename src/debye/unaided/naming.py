@@ -8,10 +8,11 @@ from itertools import pairwise
 from statistics import fmean
 
 from debye.indexing.site import Site
+from debye.pages.shapes import is_wordy
 from debye.unaided.markup_names import Markup
 from debye.unaided.raw import PIECE, Member, RawColumn, RawTable
 from debye.unaided.value_kinds import kind_of_values
-from debye.unaided.vocabulary import words_of
+from debye.unaided.vocabulary import FIGURED, WORDY, has_word, words_of
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RANK = re.compile(r"#?(\d{1,6})[.)]?")
@@ -20,6 +21,7 @@ _SPOKEN = str.maketrans({"%": " percent ", "#": " number "})
 _LINKS = {"@href": "url", "@src": "image", "@data-src": "image", "@data-original": "image", "@data-href": "url"}
 _TITLES = "a, h1, h2, h3, h4, h5, h6, :is(h1, h2, h3, h4, h5, h6) > *"
 _VAGUE = ("text", "number")
+_BELOW_A_TITLE = frozenset({"description", "summary", "teaser"})
 _LONGEST = 6
 _SEEN = 30
 _DESCRIPTION_LENGTH = 80
@@ -52,7 +54,7 @@ def _claim(member: Member, title: RawColumn | None) -> tuple[bool, ...]:
 
 def _title_of(site: Site, table: RawTable) -> RawColumn | None:
     """The likeliest text that is a heading or a link, or else that is a few words."""
-    texts = [one for one in table.columns if one.is_text and not one.marks.get(PIECE) and _kind(one) == "text"]
+    texts = [one for one in table.columns if one.is_text and not one.marks.get(PIECE) and _is_words(one)]
     marked = [one for one in texts if site.elements[one.first].matches("h1" if table.kind == "page" else _TITLES)]
     unnamed = [one for one in texts if table.kind == "list" and table.members[1:] and not _is_long(one)]
     return max(marked or unnamed, key=lambda one: one.chance, default=None)
@@ -63,6 +65,11 @@ def _kind(column: RawColumn) -> str:
     ranks = [int(found[1]) for found in map(_RANK.fullmatch, values) if found]
     is_rank = len(ranks) == len(values) > 2 and fmean([b - a == 1 for a, b in pairwise(ranks)]) > 0.8
     return "year" if all(map(_YEAR.fullmatch, values)) else "rank" if is_rank else kind_of_values(values)
+
+
+def _is_words(column: RawColumn) -> bool:
+    values = list(column.values.values())[:_SEEN]
+    return _kind(column) == "text" and 2 * sum(map(is_wordy, values)) >= len(values)
 
 
 def _is_long(column: RawColumn) -> bool:
@@ -100,7 +107,16 @@ def _column_name(site: Site, column: RawColumn, table: RawTable, title: RawColum
         return "old_price"
     before = _first(field.label for field in column.origin if column is not title)
     plain = "title" if column is title else "description" if _is_long(column) and table.members[1:] else kind
-    return label or markup.field or specific or markup.own or before or plain
+    is_title = column is title and site.elements[column.first].matches(_TITLES)
+    field = next((own for own in markup.fields if _suits(own, column, kind, is_title=is_title)), "")
+    return label or field or specific or markup.own or before or plain
+
+
+def _suits(field: str, column: RawColumn, kind: str, *, is_title: bool) -> bool:
+    """A name on an element around it may be meant for another value, as "title" is not for the duration beside one."""
+    if has_word(field, WORDY):
+        return kind not in ("date", "time", "price", "percent") and not (is_title and has_word(field, _BELOW_A_TITLE))
+    return not has_word(field, FIGURED) or any(map(str.isdigit, "".join(column.values.values())))
 
 
 def _markup_of(site: Site, column: RawColumn, table: RawTable) -> Markup:

@@ -1,6 +1,6 @@
 """A table as it is found on the sample pages: values and where they stand, with no rules yet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
@@ -39,6 +39,10 @@ class RawColumn:
     def first(self) -> int:
         """The holder of its first value."""
         return self.holders[next(iter(self.values))]
+
+    @property
+    def filled(self) -> set[int]:
+        return set(self.values)
 
     def all_columns(self) -> Iterator["RawColumn"]:
         yield self
@@ -110,10 +114,19 @@ class RawTable:
 
     def renumbered(self, numbers: Mapping[int, int]) -> "RawTable":
         """For other owners. The records of those that have no new number are left out."""
-        kept = [record for record, owner in enumerate(self.owners) if owner in numbers]
-        own = {record: number for number, record in enumerate(kept)}
-        owners, starts = [numbers[self.owners[record]] for record in kept], [self.starts[record] for record in kept]
-        return replace(self, owners=owners, starts=starts, members=[one.renumbered(own) for one in self.members])
+        kept = self.only([record for record, owner in enumerate(self.owners) if owner in numbers])
+        return replace(kept, owners=[numbers[owner] for owner in kept.owners])
+
+    def only(self, records: Sequence[int]) -> "RawTable":
+        """With just these records."""
+        numbers = {record: number for number, record in enumerate(records)}
+        members = (one.renumbered(numbers) for one in self.members)
+        return replace(
+            self,
+            owners=[self.owners[record] for record in records],
+            starts=[self.starts[record] for record in records],
+            members=[one for one in members if one.filled],
+        )
 
     def records(self) -> list[Record]:
         """One for each number, even if it is empty."""
@@ -133,6 +146,11 @@ class RawTable:
 Member = RawColumn | RawTable
 
 
+def having(member: Member) -> set[int]:
+    """The records of its table that have it."""
+    return set(member.owners if isinstance(member, RawTable) else member.values)
+
+
 def with_same_records(table: RawTable, other: RawTable) -> bool:
     ours, theirs = set(table.starts), set(other.starts)
     return len(ours & theirs) >= 0.8 * max(len(ours), len(theirs))
@@ -143,7 +161,4 @@ def joined(table: RawTable, other: RawTable) -> RawTable:
     own = {start: record for record, start in enumerate(table.starts)}
     numbers = {record: own[start] for record, start in enumerate(other.starts) if start in own}
     more = [member.renumbered(numbers) for member in other.members]
-    return replace(
-        table,
-        members=[*table.members, *(one for one in more if (one.filled if isinstance(one, RawTable) else one.values))],
-    )
+    return replace(table, members=[*table.members, *(one for one in more if one.filled)])

@@ -5,14 +5,17 @@ from math import log2
 
 from debye.indexing.site import Site
 from debye.pages.grid import span
+from debye.pages.shapes import COLONS
+from debye.unaided.complements import complements
 from debye.unaided.fields import LEAST_FILLED, Field, Group
 from debye.unaided.looks import links_by_wording, texts_by_look
-from debye.unaided.raw import PIECE, Member, RawColumn, RawTable
+from debye.unaided.raw import PIECE, Member, RawColumn, RawTable, having
+from debye.unaided.traits import values_by_trait
 from debye.wrapper.cuts import After, Pieces, cut_values, first_values
 
-_COLONS = (":", "：")
 _FIELDS_UNDER_A_LABEL = 3
 _SEEN = 20
+_FINDERS = (texts_by_look, links_by_wording, values_by_trait)
 
 
 def raw_table(site: Site, group: Group) -> RawTable:
@@ -20,7 +23,7 @@ def raw_table(site: Site, group: Group) -> RawTable:
     firsts = [segment[0].element for segment in group.repeat.segments] if group.repeat else []
     starts = [site.position[element] for element in firsts] or site.pages.starts
     # What stands last before a table's rows is the header of its last column.
-    label = "" if firsts and firsts[0].tag == "tr" and not group.label.endswith(_COLONS) else group.label
+    label = "" if firsts and firsts[0].tag == "tr" and not group.label.endswith(COLONS) else group.label
     table = RawTable("list" if group.repeat else "page", list(group.owners), list(starts), label=label)
     for member in group.members:
         if isinstance(member, Group):
@@ -28,17 +31,19 @@ def raw_table(site: Site, group: Group) -> RawTable:
         else:
             column = _column(site, member, group)
             table.members.append(_items(member, column) if Pieces in map(type, member.piece.cut) else column)
-    if group.repeat and not any(len(inner.fields) > 2 for inner in group.groups):
-        more = (*texts_by_look(site, group.repeat.segments), *links_by_wording(site, group.repeat.segments))
-        table.members += [one for one in more if _is_often(one, table)]
+    if group.repeat:
+        table.members += complements(table.columns, len(table.owners))
+        holding = {owner for inner in group.groups if len(inner.fields) > 2 for owner in inner.owners}
+        for finder in _FINDERS if 2 * len(holding) < len(table.owners) else ():
+            table.members += [one for one in finder(site, group.repeat.segments) if _is_often(one, table)]
     return table
 
 
 def _is_often(member: Member, table: RawTable) -> bool:
-    """Words that are always the same are a badge if few records have them, and otherwise a button."""
-    records = set(member.owners if isinstance(member, RawTable) else member.values)
-    is_varied = len(set(next(member.all_columns()).values.values())) > 1 or 2 * len(records) <= len(table.owners)
-    return is_varied and len(records) >= max(2, LEAST_FILLED * len(table.owners))
+    """Words that are always the same may be a label or a button, or a date that other pages have otherwise."""
+    first, *others = set(next(member.all_columns()).values.values())
+    could_vary = isinstance(member, RawColumn) and any(map(str.isalnum, first)) and not first.endswith(COLONS)
+    return bool(others or could_vary) and len(having(member)) >= max(2, LEAST_FILLED * len(table.owners))
 
 
 def _column(site: Site, field: Field, group: Group) -> RawColumn:
@@ -55,7 +60,7 @@ def _column(site: Site, field: Field, group: Group) -> RawColumn:
         "found: in several forms": float(bool(field.others)),
     }
     marks |= _of_piece(field, siblings) if field.is_piece else {}
-    label = _label(field, group) if not field.is_piece or field.piece.before.strip().endswith(_COLONS) else ""
+    label = _label(field, group) if not field.is_piece or field.piece.before.strip().endswith(COLONS) else ""
     column = RawColumn(dict(sorted(values.items())), holders, slot.read, label, marks, origin=origin)
     if group.repeat:
         _fill_down(site, column, len(group.owners))
@@ -70,7 +75,7 @@ def _of_piece(field: Field, siblings: Sequence[Field]) -> dict[str, float]:
     facts = {
         "all of its text but constant words": len(rests) <= 1 + len(values) // 10,
         "cut inside a word": any(edge in ("-", "/", ":", ",") for edge in edges)
-        and not field.piece.before.endswith(_COLONS),
+        and not field.piece.before.endswith(COLONS),
         "cut at a word": any(edge.strip().isalpha() for edge in edges),
         "cut at a bracket": any(edge.strip()[-1:] in ("(", "[", ")", "]") for edge in edges),
         "with a bracket left open": any(value.count("(") != value.count(")") for value in values),
@@ -86,9 +91,9 @@ def _label(field: Field, group: Group) -> str:
     slot, before = field.slot, field.piece.before.strip()
     under_one_label = {other.slot for other in group.fields if other.slot.role.labels == slot.role.labels}
     labels = [
-        *([before] if before.endswith(_COLONS) else []),
+        *([before] if before.endswith(COLONS) else []),
         *(cut.mark for cut in slot.cut if isinstance(cut, After)),
-        *([field.label] if field.label.endswith(_COLONS) else []),
+        *([field.label] if field.label.endswith(COLONS) else []),
         *(slot.role.labels[-1:] if len(under_one_label) <= _FIELDS_UNDER_A_LABEL else ()),
     ]
     return next(iter(labels), "")

@@ -36,6 +36,9 @@ def of_table(inspector: Inspector, table: RawTable) -> Evidence:
     else:
         facts = _of_records(inspector.site, table) | _of_columns(inspector, table) | _of_text(inspector, table)
         facts |= inspector.places(spread(table.starts))
+        facts["a pager follows"] = any(
+            map(inspector.has_pager_after, dict(zip(table.owners, table.starts, strict=True)).values())
+        )
     return {f"table: {name}": float(amount) for name, amount in {f"of the kind {table.kind}": 1, **facts}.items()}
 
 
@@ -131,6 +134,7 @@ def _of_text(inspector: Inspector, table: RawTable) -> dict[str, float]:
         "wanted text (log)": log2(1 + wanted / pages) / 4,
         "share of the page's text": min(1.0, ours / whole),
         "share of the page's text (log)": log2(min(1.0, 0.002 + ours / whole)) / 3,
+        "share of the page's content (log)": log2(min(1.0, 0.002 + ours / (inspector.content_size + unshown or 1))) / 3,
         "the page shows little else": whole < _SCANT * pages,
         "the same from page to page": 1 - len({value for _, value, _ in telling}) / max(1, len(pages_with)),
     }
@@ -149,6 +153,7 @@ def _of_the_pages(inspector: Inspector) -> dict[str, float]:
         "a page, of several": len(site.pages) > 1,
         "a page whose heading varies": len(set(headings)) > 1,
         "a page with a long heading": bool(headings) and fmean(map(len, headings)) > _LONG_HEADING,
+        "a page with a pager": len(inspector.pagers) > len(site.pages),
         "a page with a heading": bool(headings),
         "a page of prose": min(1.0, prose / (sum(map(len, inspector.texts)) or 1)),
         "a page with linked data": bool(site.select(LINKED_DATA)),

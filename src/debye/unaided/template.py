@@ -25,6 +25,7 @@ _WHOLE_TAGS = ("a", *_HEADINGS, "title", "button")
 _ATTRIBUTES = ("href", "src", "datetime", "content", "title", "alt")
 _MOST_PLACES = 40
 _RARE = 0.02
+_SHORT = 150
 
 
 @dataclass(frozen=True)
@@ -135,7 +136,12 @@ def _content(role: Role, members: dict[int, Node]) -> list[Part]:
         return [*own, *inner]
     for slot in whole:
         slot.is_prose = True
-    return [*whole, *(own if regular else ()), *regular]
+    return [*whole, *(own if regular or _opens_a_line(nodes) else ()), *regular]
+
+
+def _opens_a_line(nodes: list[Node]) -> bool:
+    """Whether short texts begin with words that stand before some markup, as a name before its remarks."""
+    return median(node.size for node in nodes) < _SHORT and fmean(bool(node.lead) for node in nodes) > 1 / 2
 
 
 def _is_one_text(nodes: list[Node]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from debye.model.dates import dates_in
 from debye.pages.shapes import kind
 
-_KINDS = {
+KINDS = {
     "price": re.compile(r"\D{0,3}[$€£¥₹] ?[\d.,]+|[\d., ]+[$€£¥₹]"),
     "percent": re.compile(r"[-+]?[\d.,]+ ?%"),
     "time": re.compile(r"\d\d?[:h]\d\d(?::\d\d)?(?: ?[apAP]\.?[mM]\.?)?"),
@@ -30,7 +30,7 @@ def is_date(values: Sequence[str]) -> bool:
 def kind_of_values(values: Sequence[str]) -> str:
     if is_date(values):
         return "date"
-    for name, pattern in _KINDS.items():
+    for name, pattern in KINDS.items():
         if sum(pattern.fullmatch(value) is not None for value in values) >= _MOSTLY * len(values):
             return name
     return "number" if sum(kind(value) == "number" for value in values) >= _MOSTLY * len(values) else "text"

@@ -16,6 +16,9 @@ FIELDS = frozenset(
     title topic total type unit updated user venue version views volume votes website weight writer year yield
     """.split()  # noqa: SIM905
 )
+# Fields whose values are words, and those that have figures.
+WORDY = frozenset({"author", "channel", "description", "headline", "name", "summary", "teaser", "title"})
+FIGURED = frozenset({"price", "phone", "telephone", "year"})
 MAKERS = frozenset({"author", "creator", "actor", "director"})
 LOOKS = frozenset(
     """a active align auto base block body bold border bottom box btn button card cell center clear clearfix col

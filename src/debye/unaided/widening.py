@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from debye.indexing.classes import class_kind
 from debye.pages.html import Element
+from debye.unaided.namesakes import records_around
 from debye.unaided.nodes import Node, likeness, usual_profile
 from debye.unaided.template import Part, Repeat, Tag, repeat_of
 
@@ -15,7 +16,10 @@ _MOST_TIMES = 6
 
 
 def widened(template: Sequence[Part], roots: Sequence[Node]) -> Iterator[Repeat]:
-    """For each repetition of single elements, one of all that share a class with them and are built much like them."""
+    """For each repetition of single elements, one of all that share a class with them and are built much like them.
+
+    Then those that the template lacks.
+    """
     by_name: dict[tuple[str, str], list[Node]] = {}
     for node in (node for root in roots for node in root.descendants() if node.size):
         for name in _names(node):
@@ -38,6 +42,7 @@ def widened(template: Sequence[Part], roots: Sequence[Node]) -> Iterator[Repeat]
         if len(nodes) < len(wider) <= _MOST_TIMES * len(nodes) and frozenset(wider) not in known:
             known.add(frozenset(wider))
             yield repeat_of(wider)
+    yield from (repeat_of(nodes) for nodes in records_around(by_name.values()) if frozenset(nodes) not in known)
 
 
 def aligned_rows(template: Sequence[Part], roots: Sequence[Node], tables: Iterable[list[Element]]) -> Iterator[Repeat]:

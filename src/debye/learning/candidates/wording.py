@@ -10,7 +10,7 @@ from debye.indexing.classes import compound_of
 from debye.indexing.site import Site
 from debye.learning.candidates.feature import Feature
 from debye.pages.grid import BETWEEN_HEADERS
-from debye.pages.shapes import TOKEN, kind
+from debye.pages.shapes import COLONS, TOKEN, kind
 from debye.pages.text import first_words, text_after, text_before
 from debye.wrapper.conditions import INFLECTED_TESTS, Condition, label
 from debye.wrapper.cuts import Span, pad
@@ -20,7 +20,6 @@ _LONGEST_PLACEHOLDER = 14
 _WORDS_QUOTED = 6
 _LABEL_LEVELS = 3
 _PLURAL = re.compile(r"(?<=[a-z]{3})s$")
-_COLONS = (":", "：")
 _HEADINGS = frozenset({"h2", "h3", "h4", "h5", "h6", "dt", "th", "caption", "legend", "label"})
 _LABELS = _HEADINGS | {"b", "strong"}
 # What a list opens with labels its first item alone.
@@ -53,7 +52,7 @@ class Wording:
     ) -> Iterator[Feature]:
         """A colon, or a tag such as `th`, marks a text as a label."""
         if 0 < len(text := label(condition.text)) <= _LONGEST_LABEL:
-            is_marked = source.rstrip().endswith(_COLONS) or (is_marked and ":" not in source)
+            is_marked = source.rstrip().endswith(COLONS) or (is_marked and ":" not in source)
             qualities = {"rule: marked as a label": float(is_marked), "rule: levels up": level}
             exact = self._feature(name, condition, source, **qualities)
             if is_marked and condition.test in INFLECTED_TESTS and kind(text) == "words":
@@ -75,7 +74,7 @@ class Wording:
         is_far = (
             len(line) > _LABEL_LEVELS
             and all(site.ranks[at] == 0 for at in line[:_LABEL_LEVELS])
-            and not before.endswith(_COLONS)
+            and not before.endswith(COLONS)
         )
         before = "" if opens_record or is_far or (is_line and not before.endswith(":")) else before
         starts = [token.start() for token in TOKEN.finditer(before.rstrip(": ："))]
@@ -84,7 +83,7 @@ class Wording:
             bool(index) and site.tags[siblings[index - 1]] in _LABELS and site.text(siblings[index - 1]) == before
         )
         # What stands beside a record is mostly another record.
-        is_data = of_record and not (is_marked or before.endswith(_COLONS))
+        is_data = of_record and not (is_marked or before.endswith(COLONS))
         for start in dict.fromkeys([] if is_data else [*starts[:1], *starts[:-3:-1]]):
             condition = Condition("after" if start else "label", before[start:])
             yield from self._label("end of a label" if start else "label", condition, before, is_marked)
@@ -115,7 +114,7 @@ class Wording:
         """The nearest earlier elements that may introduce this one."""
         site, forms = self._site, set[str]()
         for at in range(self._at - 1, max(floor, self._at - 400), -1):
-            is_label = site.tags[at] in _LABELS or (site.size(at) < 3 and site.text(at).endswith(_COLONS))
+            is_label = site.tags[at] in _LABELS or (site.size(at) < 3 and site.text(at).endswith(COLONS))
             if is_label and (form := compound_of(site.elements[at])) not in forms and site.text(at):
                 forms.add(form)
                 condition = Condition("under", words := " ".join(first_words(site.elements[at]).split()), form)
@@ -163,7 +162,7 @@ class Wording:
                 seen.add((first, last))
                 phrase = padded[first:last]
                 is_counted = first >= end > 0 and padded[end - 1].isdecimal()
-                marked = {"rule: marked as a label": float(last <= start and phrase.endswith((*_COLONS, "=")))}
+                marked = {"rule: marked as a label": float(last <= start and phrase.endswith((*COLONS, "=")))}
                 # A whole word, so that "inet" does not find "inet6".
                 spaced = (
                     " " * (padded[first - 1] == " ") + phrase + " " * (padded[last] == " " and phrase[-1].isalpha())
