@@ -18,7 +18,7 @@ from debye.unaided.vocabulary import FIELDS, has_word, words_of
 _MOST_COMPARED = 60
 _RECORDS_COMPARED = 4
 _NEARLY_ALL = 0.85
-_READS = ("@href", "@src", "@alt", "@title", "@datetime")
+_READS = ("@href", "@alt", "@title", "@datetime")
 # What pages about one thing commonly state, and the words that name it.
 _ABOUT = {
     "its name": frozenset({"title", "headline", "name"}),
@@ -56,7 +56,12 @@ def _of_inner_table(table: RawTable, outer_records: int) -> dict[str, float]:
     return {
         "items for each outer record (log)": log2(len(table.owners) / owners) / 2,
         "outer records that have some": owners / outer_records,
+        "the same items in each outer record": owners > 2 and _items(table) <= len(table.owners) / owners + 1,
     }
+
+
+def _items(table: RawTable) -> int:
+    return max(len(set(one.values.values())) for one in table.all_columns())
 
 
 def _of_values(column: RawColumn, records: int) -> dict[str, float]:
@@ -80,10 +85,16 @@ def _of_values(column: RawColumn, records: int) -> dict[str, float]:
         f"a {kind_of_values(values)}": 1.0,
         "opens with a sign": fmean([not value[0].isalnum() for value in values]) * column.is_text,
         "ends with a colon": fmean([value.endswith(":") for value in values]),
-        f"read {column.read if column.read in _READS else 'text' if column.is_text else 'an attribute'}": 1.0,
+        f"read {_read_of(column)}": 1.0,
         "has a label": bool(column.label),
         "a long label": len(words_of(column.label)) > 3,
     }
+
+
+def _read_of(column: RawColumn) -> str:
+    if column.read.endswith(("src", "-original")):
+        return "@src"  # a picture that loads late has its address in another attribute
+    return column.read if column.read in _READS else "text" if column.is_text else "an attribute"
 
 
 def _form(value: str) -> tuple[object, ...]:
@@ -130,13 +141,13 @@ def _among(column: RawColumn, columns: Sequence[RawColumn]) -> dict[str, float]:
     records = spread(column.values)[:_RECORDS_COMPARED]
     texts = (one.values for one in columns if one.is_text and one.values != column.values)
     pairs = [[(column.values[record], own.get(record, "")) for record in records] for own in texts]
-    rests = [_rest(column.values[record], [own[at][1] for own in pairs]) for at, record in enumerate(records)]
-    is_made_up = column.is_text and all(
-        rest != column.values[record] for rest, record in zip(rests, records, strict=True)
+    parts, rests = zip(
+        *(_taken_apart(column.values[record], [own[at][1] for own in pairs]) for at, record in enumerate(records)),
+        strict=True,
     )
     return {
-        "made of other columns": is_made_up and not any(map(_letters, rests)),
-        "other columns and constant words": is_made_up and len(set(map(_letters, rests)) - {""}) == 1,
+        "made of other columns": column.is_text and min(parts) > 1 and not any(rests),
+        "other columns and constant words": column.is_text and min(parts) > 0 and len(set(rests)) == 1 and all(rests),
         "the label of another column": any(column.values[records[0]] == one.label for one in columns),
         "has the values of a fuller column": any(
             len(one.values) > len(column.values) and all(one.values.get(at) == column.values[at] for at in records)
@@ -152,11 +163,13 @@ def _among(column: RawColumn, columns: Sequence[RawColumn]) -> dict[str, float]:
     }
 
 
-def _rest(value: str, others: Sequence[str]) -> str:
-    """What is left of a value without those of the others that are part of it."""
-    for other in sorted((own for own in others if own and own != value), key=len, reverse=True):
+def _taken_apart(value: str, others: Sequence[str]) -> tuple[int, str]:
+    """How many of the others are parts of a value, and the letters that are left without them."""
+    parts = 0
+    for other in sorted((own for own in others if _letters(own) and own != value), key=len, reverse=True):
+        parts += other in value
         value = value.replace(other, "", 1)
-    return value
+    return parts, _letters(value)
 
 
 def _letters(text: str) -> str:

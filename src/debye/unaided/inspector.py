@@ -78,6 +78,16 @@ class Inspector:
         """A list may open with an advert, so the last is asked too."""
         return all(has_word(self.names(at, levels), CHROME) for at in {positions[0], positions[-1]})
 
+    @cached_property
+    def _plain_texts(self) -> int:
+        site = self.site
+        apart = site.furniture | site.hidden | self.unseen | site.within("a, button, label, select, header")
+        return site.select(":not(:has(*), :empty)") & ~apart
+
+    def _texts_between(self, *ends: int) -> int:
+        """Menus and forms between a heading and its content do not count."""
+        return (self._plain_texts & range_mask(min(ends), max(ends))).bit_count()
+
     def places(self, positions: Sequence[int]) -> dict[str, float]:
         """Evidence from where some elements stand."""
         site, first = self.site, positions[0]
@@ -94,5 +104,6 @@ class Inspector:
             "before the main heading": first < heading,
             "just after the main heading": 0 < first - heading < _NEAR,
             "from the main heading (log)": log2(1 + abs(first - heading)) / 4,
+            "texts from the main heading (log)": log2(1 + self._texts_between(first, heading)) / 3,
             "levels from the main heading (log)": log2(1 + levels) / 2,
         }

@@ -12,9 +12,10 @@ from debye.unaided.column_evidence import judged
 from debye.unaided.inspector import Inspector
 from debye.unaided.labels import is_marked
 from debye.unaided.raw import FURNITURE, PIECE, Member, RawColumn, RawTable
-from debye.unaided.twins import is_single, without_echoes, without_twins
+from debye.unaided.twins import is_single, without_echoes, without_lesser, without_twins
 
 _WITH_TWINS = 6
+_FEW = 2
 
 
 class Leanness(NamedTuple):
@@ -34,6 +35,12 @@ class Leanness(NamedTuple):
         is_whole = column.is_text and not (
             (column.marks.get(PIECE) and not column.label) or column.marks.get(FURNITURE)
         )
+        if (
+            len(column.values) > _FEW
+            and len(set(column.values.values())) == 1
+            and not (is_marked(column) or column.label)
+        ):
+            return column.is_declared or (column.chance >= self.least and (is_whole or self.is_all))
         return (
             column.is_declared
             or (is_whole and is_marked(column))
@@ -86,7 +93,7 @@ def _keeping(table: RawTable, is_wanted: Callable[[RawColumn], bool], leanness: 
     members = sorted(wanted, key=lambda one: (is_single(one), -_worth(one)))
     members = without_twins(members, only_copies=leanness.is_all)
     if table.kind != "page" and not leanness.is_all:
-        members = without_echoes(sorted(members, key=leanness.is_sure, reverse=True), leanness.is_sure)
+        members = without_echoes(sorted(without_lesser(members), key=leanness.is_sure, reverse=True), leanness.is_sure)
     return replace(table, members=sorted(members, key=wanted.index))
 
 

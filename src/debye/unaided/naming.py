@@ -19,7 +19,8 @@ _RANK = re.compile(r"#?(\d{1,6})[.)]?")
 _GLUE = frozenset(["and", "at", "for", "in", "of", "on", "or", "out", "the"])
 _SPOKEN = str.maketrans({"%": " percent ", "#": " number "})
 _LINKS = {"@href": "url", "@src": "image", "@data-src": "image", "@data-original": "image", "@data-href": "url"}
-_TITLES = "a, h1, h2, h3, h4, h5, h6, :is(h1, h2, h3, h4, h5, h6) > *"
+_HEADINGS = "h1, h2, h3, h4, h5, h6"
+_TITLES = f"a, {_HEADINGS}"
 _VAGUE = ("text", "number")
 _BELOW_A_TITLE = frozenset({"description", "summary", "teaser"})
 _LONGEST = 6
@@ -53,11 +54,23 @@ def _claim(member: Member, title: RawColumn | None) -> tuple[bool, ...]:
 
 
 def _title_of(site: Site, table: RawTable) -> RawColumn | None:
-    """The likeliest text that is a heading or a link, or else that is a few words."""
-    texts = [one for one in table.columns if one.is_text and not one.marks.get(PIECE) and _is_words(one)]
-    marked = [one for one in texts if site.elements[one.first].matches("h1" if table.kind == "page" else _TITLES)]
-    unnamed = [one for one in texts if table.kind == "list" and table.members[1:] and not _is_long(one)]
-    return max(marked or unnamed, key=lambda one: one.chance, default=None)
+    """The likeliest text in a heading, or else in a link, or else of a few words. It should hold no other text."""
+    texts = [one for one in table.columns if one.is_text and not one.marks.get(PIECE) and _kind(one) == "text"]
+    if table.kind == "page":
+        return max((one for one in texts if site.tags[one.first] == "h1"), key=lambda one: one.chance, default=None)
+
+    def merits(one: RawColumn) -> tuple[bool, bool, bool, bool, float]:
+        is_outer = one.read == "text" and any(one.first < other.first < site.ends[one.first] for other in texts)
+        return _is_words(one), _is_in(site, one, _HEADINGS), not is_outer, _is_in(site, one, "a"), one.chance
+
+    is_free = table.kind in ("list", "table") and bool(table.members[1:])
+    fit = (one for one in texts if _is_in(site, one, _TITLES) or (is_free and not (_is_long(one) or one.label)))
+    return max(fit, key=merits, default=None)
+
+
+def _is_in(site: Site, column: RawColumn, selector: str) -> bool:
+    """Itself, or as a part."""
+    return any(site.elements[at].matches(selector) for at in site.lineage(column.first)[:2])
 
 
 def _kind(column: RawColumn) -> str:
@@ -69,7 +82,7 @@ def _kind(column: RawColumn) -> str:
 
 def _is_words(column: RawColumn) -> bool:
     values = list(column.values.values())[:_SEEN]
-    return _kind(column) == "text" and 2 * sum(map(is_wordy, values)) >= len(values)
+    return 2 * sum(map(is_wordy, values)) >= len(values)
 
 
 def _is_long(column: RawColumn) -> bool:
@@ -107,7 +120,7 @@ def _column_name(site: Site, column: RawColumn, table: RawTable, title: RawColum
         return "old_price"
     before = _first(field.label for field in column.origin if column is not title)
     plain = "title" if column is title else "description" if _is_long(column) and table.members[1:] else kind
-    is_title = column is title and site.elements[column.first].matches(_TITLES)
+    is_title = column is title and _is_in(site, column, _TITLES)
     field = next((own for own in markup.fields if _suits(own, column, kind, is_title=is_title)), "")
     return label or field or specific or markup.own or before or plain
 

@@ -5,7 +5,7 @@ from math import log2
 
 from debye.indexing.site import Site
 from debye.pages.grid import span
-from debye.pages.shapes import COLONS
+from debye.pages.shapes import COLONS, is_wordy
 from debye.unaided.complements import complements
 from debye.unaided.fields import LEAST_FILLED, Field, Group
 from debye.unaided.looks import links_by_wording, texts_by_look
@@ -15,6 +15,9 @@ from debye.wrapper.cuts import After, Pieces, cut_values, first_values
 
 _FIELDS_UNDER_A_LABEL = 3
 _SEEN = 20
+_CONTROLS = "a, button, label"
+# Elements whose text is one name, whatever words it has.
+_NAMES = "a, a > *, h1, h2, h3, h4, h5, h6, tr:has(> td + td + td) > td"
 _FINDERS = (texts_by_look, links_by_wording, values_by_trait)
 
 
@@ -35,15 +38,17 @@ def raw_table(site: Site, group: Group) -> RawTable:
         table.members += complements(table.columns, len(table.owners))
         holding = {owner for inner in group.groups if len(inner.fields) > 2 for owner in inner.owners}
         for finder in _FINDERS if 2 * len(holding) < len(table.owners) else ():
-            table.members += [one for one in finder(site, group.repeat.segments) if _is_often(one, table)]
+            table.members += [one for one in finder(site, group.repeat.segments) if _is_often(site, one, table)]
     return table
 
 
-def _is_often(member: Member, table: RawTable) -> bool:
-    """Words that are always the same may be a label or a button, or a date that other pages have otherwise."""
-    first, *others = set(next(member.all_columns()).values.values())
-    could_vary = isinstance(member, RawColumn) and any(map(str.isalnum, first)) and not first.endswith(COLONS)
-    return bool(others or could_vary) and len(having(member)) >= max(2, LEAST_FILLED * len(table.owners))
+def _is_often(site: Site, member: Member, table: RawTable) -> bool:
+    """Words that are always the same are a label or a button, or else a badge or a value that other pages vary."""
+    column, records = next(member.all_columns()), len(having(member))
+    first, *others = set(column.values.values())
+    is_control = 2 * records > len(table.owners) and site.within(_CONTROLS) >> column.first & 1
+    could_vary = member is column and any(map(str.isalnum, first)) and not (first.endswith(COLONS) or is_control)
+    return bool(others or could_vary) and records >= max(2, LEAST_FILLED * len(table.owners))
 
 
 def _column(site: Site, field: Field, group: Group) -> RawColumn:
@@ -72,11 +77,13 @@ def _of_piece(field: Field, siblings: Sequence[Field]) -> dict[str, float]:
     edges, values = (field.piece.before, field.piece.after), list(field.values.values())[:_SEEN]
     wholes = [field.slot.values[record] for record in list(field.values)[:_SEEN]]
     rests = {whole.replace(value, "", 1) for whole, value in zip(wholes, values, strict=True)}
+    is_named = next(iter(field.slot.nodes.values())).element.matches(_NAMES)
     facts = {
         "all of its text but constant words": len(rests) <= 1 + len(values) // 10,
         "cut inside a word": any(edge in ("-", "/", ":", ",") for edge in edges)
         and not field.piece.before.endswith(COLONS),
         "cut at a word": any(edge.strip().isalpha() for edge in edges),
+        "of words, out of a name": is_named and len(rests) > 2 and all(map(is_wordy, [*values, *rests])),
         "cut at a bracket": any(edge.strip()[-1:] in ("(", "[", ")", "]") for edge in edges),
         "with a bracket left open": any(value.count("(") != value.count(")") for value in values),
         "after a currency's sign": field.piece.before in ("$", "€", "£", "¥"),

@@ -141,7 +141,9 @@ def _content(role: Role, members: dict[int, Node]) -> list[Part]:
 
 def _opens_a_line(nodes: list[Node]) -> bool:
     """Whether short texts begin with words that stand before some markup, as a name before its remarks."""
-    return median(node.size for node in nodes) < _SHORT and fmean(bool(node.lead) for node in nodes) > 1 / 2
+    return (
+        median(node.size for node in nodes) < _SHORT and fmean(0 < len(node.lead) < node.size for node in nodes) > 1 / 2
+    )
 
 
 def _is_one_text(nodes: list[Node]) -> bool:

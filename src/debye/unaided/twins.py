@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import NamedTuple
 
 from debye.indexing.folding import canonical
@@ -13,10 +14,15 @@ from debye.unaided.vocabulary import MAKERS, has_word
 # Values, each with the number of its record, or of the outer record that holds it.
 _Pairs = frozenset[tuple[int, str]]
 _COVERED = 0.9
+# Columns that are found without an alignment differ from one another in a few odd records.
+_MOSTLY_COVERED = 0.75
 # One twin without such a mark clears the others of it.
 _FAULTS = ("found: a piece ", FURNITURE, "found: of the site")
 # A heading above a text, or a key of the whole site's data, says less of what the text is than other labels do.
 _POOR_LABELS = ("found: under a heading", "found: of the site")
+# A dash that touches its figure is a minus.
+_DRESSING = re.compile(r"^(?:[(\[#,:;|·•]|[-–—] ) ?| ?[)\].,:;|·•]$")
+_FAR_LIKELIER = 2
 _WORD = re.compile(r"\w+")
 
 
@@ -70,6 +76,24 @@ def without_twins(members: Iterable[Member], *, only_copies: bool) -> list[Membe
     return kept
 
 
+def without_lesser(members: Sequence[Member]) -> list[Member]:
+    """Without a column whose values another has in more records, or without the brackets and signs around them."""
+    columns = [one for one in members if isinstance(one, RawColumn)]
+    pairs = {one: set(one.values.items()) for one in columns}
+    bare = {one: {(record, _DRESSING.sub("", value)) for record, value in pairs[one]} for one in columns}
+    lesser = {
+        one
+        for one, other in permutations(columns, 2)
+        if not one.is_declared
+        and one.chance < _FAR_LIKELIER * other.chance
+        and (
+            (pairs[one] < pairs[other] and one.label == other.label)
+            or (bare[one] == pairs[other] and pairs[one].isdisjoint(pairs[other]))
+        )
+    }
+    return [one for one in members if one not in lesser]
+
+
 def without_echoes(members: Iterable[Member], is_spared: Callable[[Member], bool]) -> list[Member]:
     """Without those that have no words but those of earlier ones, and those that every record has."""
     kept, given = list[Member](), set[tuple[int, str]]()
@@ -87,7 +111,8 @@ def without_echoes(members: Iterable[Member], is_spared: Callable[[Member], bool
 def _is_twin(later: _Said, earlier: _Said, only_copies: bool) -> bool:
     """That a list has a value among others makes the value no twin."""
     size = max(len(later.pairs), len(earlier.pairs) * (earlier.is_many and not later.is_many))
-    if len(later.pairs & earlier.pairs) < _COVERED * size:
+    is_aligned = only_copies or later.column.origin or later.column.is_declared or later.column.label
+    if len(later.pairs & earlier.pairs) < (_COVERED if is_aligned else _MOSTLY_COVERED) * size:
         return False
     ours, theirs = ((one.column.read, set(one.column.holders.values())) for one in (later, earlier))
     return ours == theirs or not (only_copies or later.column.is_declared)
