@@ -58,7 +58,7 @@ def test_a_list_is_also_judged_without_the_headings_that_are_marked_up_like_its_
     row = "<div class=row><div class=cell>{title}</div><div class=by>{author}</div><div class=price>{price}</div></div>"
     heading = "<div class=row><div class=cell>{}</div></div>"
     listing = page(heading.format("Morning") + each(row, BOOKS[:4]) + heading.format("Evening") + each(row, BOOKS[4:]))
-    lists = [one for one in find(sample(listing).site).tables if one.kind == "list"]
+    lists = [one for one in find(sample(listing).site).tables if len(one.owners) >= len(BOOKS)]
     assert [len(one.owners) for one in lists] == [10, 8]
     assert list(lists[1].columns[0].values.values()) == [book["title"] for book in BOOKS]
 

@@ -228,3 +228,11 @@ def test_an_optional_value_of_an_earlier_record_is_no_heading():
     )
     values = {"note": "Signed in 2000", **by_column(books[1:3])}
     assert debye.structure(shop, values).extract(shop) == books
+
+
+def test_a_second_link_that_each_record_has_makes_no_inner_table():
+    row = "<tr><td>{title}<td><a href=/view/{price}>{author}</a> <a href=/pdf/{price}.pdf><img src=/pdf.gif></a>"
+    listing = page(f"<table>{each(row, BOOKS)}</table>")
+    wanted = [{"title": b["title"], "author": b["author"], "file": f"/pdf/{b['price']}.pdf"} for b in BOOKS]
+    wrapper = debye.structure(listing, by_column(wanted[:3]))
+    assert (wrapper.extract(listing), wrapper.doubts) == (wanted, ())

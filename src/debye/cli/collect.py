@@ -22,7 +22,7 @@ from debye.cli.options import (
 from debye.cli.progress import progress_bar
 from debye.cli.reporting import end_job
 from debye.cli.style_options import BomOption, ListSeparatorOption
-from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
+from debye.cli.terminal import tell, until_the_pipe_closes
 
 _Texts = list[str] | None
 
@@ -93,50 +93,46 @@ def collect(
     fields: dict[str, list[str]] = {}
     for name, value in _pairs(form, "--form", "field=value"):
         fields.setdefault(name, []).append(value)
-    try:
-        with progress_bar(None, bool(output or store or not (wrapper or agent))) as progress:
-            summary = debye.collect(
-                start or (),
-                agent=agent,
-                starts=starts,
-                sitemap=sitemap or (),
-                form=form_values or fields,
-                next=next_link,
-                link=link or (),
-                wrapper=wrapper,
-                follow=dict(_pairs(follow, "--follow", "column=wrapper")),
-                render=render,
-                more=more,
-                scroll=scroll,
-                allow=allow or (),
-                language=language,
-                ignore_robots=ignore_robots,
-                delay=delay,
-                max_pages=max_pages,
-                max_followed=max_followed,
-                login=login,
-                proxy=proxy,
-                output=output,
-                format=format_name,
-                list_separator=list_separator,
-                bom=bom,
-                page_columns=page_columns,
-                store=store,
-                table=table,
-                key=key or (),
-                replace=replace,
-                strict=strict,
-                allow_incomplete=allow_incomplete,
-                warc=warc,
-                replay=replay,
-                restart=restart,
-                save_agent=save_agent,
-                report=tell,
-                progress=progress,
-            )
-    except BrokenPipeError:
-        discard_output()
-        raise typer.Exit(CLOSED_PIPE) from None
+    with until_the_pipe_closes(), progress_bar(None, bool(output or store or not (wrapper or agent))) as progress:
+        summary = debye.collect(
+            start or (),
+            agent=agent,
+            starts=starts,
+            sitemap=sitemap or (),
+            form=form_values or fields,
+            next=next_link,
+            link=link or (),
+            wrapper=wrapper,
+            follow=dict(_pairs(follow, "--follow", "column=wrapper")),
+            render=render,
+            more=more,
+            scroll=scroll,
+            allow=allow or (),
+            language=language,
+            ignore_robots=ignore_robots,
+            delay=delay,
+            max_pages=max_pages,
+            max_followed=max_followed,
+            login=login,
+            proxy=proxy,
+            output=output,
+            format=format_name,
+            list_separator=list_separator,
+            bom=bom,
+            page_columns=page_columns,
+            store=store,
+            table=table,
+            key=key or (),
+            replace=replace,
+            strict=strict,
+            allow_incomplete=allow_incomplete,
+            warc=warc,
+            replay=replay,
+            restart=restart,
+            save_agent=save_agent,
+            report=tell,
+            progress=progress,
+        )
     is_resumable = (output or store or warc) and not (replay or allow_incomplete)
     advice = " The same command fetches what is missing." if is_resumable else ""
     end_job(summary, advice, has_wrapper=bool(wrapper or agent))

@@ -32,7 +32,7 @@ from debye.cli.options import (
 from debye.cli.progress import progress_bar
 from debye.cli.reporting import end_job
 from debye.cli.style_options import BomOption, ListSeparatorOption
-from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
+from debye.cli.terminal import tell, until_the_pipe_closes
 
 
 class Strategy(StrEnum):
@@ -100,35 +100,29 @@ def extract(
     typed = debye.load(wrapper).with_types(parse_types(types), locale=locale, base_url=base_url)
     typed = typed if encoding is None else typed.with_encoding(encoding)
     given = maybe_rendered(pages, render)
-    try:
-        with progress_bar(pages, bool(output or store)) as progress:
-            shared: dict[str, Any] = {"flag_outliers": flag_outliers, "strict": strict, "report": tell}
-            shared |= {
-                "strategy": strategy and strategy.value,
-                "allow_incomplete": allow_incomplete,
-                "jobs": jobs,
-                "cluster": cluster,
-                "parts": parts,
-                "progress": progress,
-            }
-            if store:
-                name = table or wrapper.name.partition(".")[0]
-                summary = debye.extract_to_store(
-                    typed, given, store, table=name, key=key or (), replace=replace, **shared
-                )
-            else:
-                summary = debye.extract_to_file(
-                    typed,
-                    given,
-                    output,
-                    format=format_name,
-                    list_separator=list_separator,
-                    bom=bom,
-                    places=places,
-                    page_columns=page_columns,
-                    **shared,
-                )
-    except BrokenPipeError:
-        discard_output()
-        raise typer.Exit(CLOSED_PIPE) from None
+    with until_the_pipe_closes(), progress_bar(pages, bool(output or store)) as progress:
+        shared: dict[str, Any] = {"flag_outliers": flag_outliers, "strict": strict, "report": tell}
+        shared |= {
+            "strategy": strategy and strategy.value,
+            "allow_incomplete": allow_incomplete,
+            "jobs": jobs,
+            "cluster": cluster,
+            "parts": parts,
+            "progress": progress,
+        }
+        if store:
+            name = table or wrapper.name.partition(".")[0]
+            summary = debye.extract_to_store(typed, given, store, table=name, key=key or (), replace=replace, **shared)
+        else:
+            summary = debye.extract_to_file(
+                typed,
+                given,
+                output,
+                format=format_name,
+                list_separator=list_separator,
+                bom=bom,
+                places=places,
+                page_columns=page_columns,
+                **shared,
+            )
     end_job(summary)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from debye.cli.terminal import CLOSED_PIPE, discard_output, tell
+from debye.cli.terminal import tell, until_the_pipe_closes
 
 if TYPE_CHECKING:
     from debye.formats.files import FilePath
@@ -45,9 +45,6 @@ def write_out(
             yield Batch("", batch)
 
     style = Style(list_separator, bom)
-    try:
+    with until_the_pipe_closes():
         write_batches(batches(), layout, output, format_of(output, format_name, style), style)
-    except BrokenPipeError:
-        discard_output()
-        raise typer.Exit(CLOSED_PIPE) from None
     tell(f"{counted(count, 'record')}.")

@@ -16,7 +16,7 @@ from debye.cli.progress import progress_bar
 from debye.cli.reporting import end_job, make_wrapper, tell_doubts
 from debye.cli.screening import screened_output
 from debye.cli.style_options import BomOption, ListSeparatorOption
-from debye.cli.terminal import CLOSED_PIPE, NEEDS_A_LOOK, discard_output, tell
+from debye.cli.terminal import NEEDS_A_LOOK, tell, until_the_pipe_closes
 from debye.model.wording import counted
 
 if TYPE_CHECKING:
@@ -135,22 +135,18 @@ def _write_records(
     report, given = cache(tell), Rereading(pages)
     wrapper = learner(Run(report, output).read(given.first()))
     contents = contents_of(wrapper)
-    try:
-        with screened_output(), progress_bar(pages, bool(output)) as progress:
-            summary = debye.extract_to_file(
-                # A job would send the user to the wrapper's file for its doubts, and there is none.
-                debye.Wrapper(replace(contents, doubts=())),
-                given.again(contents.syntax),
-                output,
-                format=name,
-                list_separator=style.list_separator,
-                bom=style.bom,
-                allow_incomplete=allow_incomplete,
-                report=report,
-                progress=progress,
-            )
-    except BrokenPipeError:
-        discard_output()
-        raise typer.Exit(CLOSED_PIPE) from None
+    with until_the_pipe_closes(), screened_output(), progress_bar(pages, bool(output)) as progress:
+        summary = debye.extract_to_file(
+            # A job would send the user to the wrapper's file for its doubts, and there is none.
+            debye.Wrapper(replace(contents, doubts=())),
+            given.again(contents.syntax),
+            output,
+            format=name,
+            list_separator=style.list_separator,
+            bom=style.bom,
+            allow_incomplete=allow_incomplete,
+            report=report,
+            progress=progress,
+        )
     tell_doubts(wrapper)
     end_job(summary)

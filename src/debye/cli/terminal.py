@@ -3,6 +3,10 @@
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
 
 # Done, but pages were skipped or the site has changed.
 NEEDS_A_LOOK = 3
@@ -23,3 +27,13 @@ def tell(message: str, end: str = "\n") -> None:
 def discard_output() -> None:
     """Once standard output has failed, what is left in its buffer must not fail again at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def until_the_pipe_closes() -> Iterator[None]:
+    """A reader such as `head` may stop early, and that is no error to print."""
+    try:
+        yield
+    except BrokenPipeError:
+        discard_output()
+        raise typer.Exit(CLOSED_PIPE) from None

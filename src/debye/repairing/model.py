@@ -1,37 +1,29 @@
 """The fitted weights of a repair: for groups of elements, for columns, for records, and for the confidence."""
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from math import exp, log
 from typing import Literal, TypeVar
 
 from debye.learning.candidates.candidate import Candidate
-from debye.learning.ranking.evidence import GENERAL, Evidence, Scale
+from debye.learning.ranking.evidence import Evidence, Scale, Setting, Weights, weights_of
 
 Rule = TypeVar("Rule")
 Part = Literal["groups", "columns", "records", "confidence"]
-# Known records are on the pages; a record is a page; the column is a list; there is no old rule; the table is inner.
-Setting = Literal["known", "page", "list", "new", "inner", "draft"]
 _SUREST = 0.998
 
 
 class Model:
     def __init__(self, tables: Mapping[str, Mapping[str, Mapping[str, float]]]) -> None:
-        self._tables = tables
-        self._scales: dict[tuple[str, ...], Scale] = {}
+        self._weights = {part: Weights(table) for part, table in tables.items()}
 
     def scale(self, part: Part, *settings: Setting | None) -> Scale:
-        key = (part, GENERAL, *sorted(setting for setting in settings if setting))
-        if key not in self._scales:
-            self._scales[key] = Scale(self._tables[part], key[1:])
-        return self._scales[key]
+        return self._weights[part].scale(*settings)
 
 
 @cache
 def shipped_model() -> Model:
-    return Model(json.loads(files(__package__).joinpath("weights.json").read_bytes()))
+    return Model(weights_of(__package__))
 
 
 def scored(rule: Rule, scale: Scale, *terms: Evidence) -> Candidate[Rule]:

@@ -1,15 +1,13 @@
 """Which tables are worth listing, and in which order, by a score."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from statistics import fmean
 from typing import NamedTuple
 
 from debye.indexing.site import Site
-from debye.learning.ranking.evidence import Evidence, Weights, total
+from debye.learning.ranking.evidence import Evidence, Weights, total, weights_of
 from debye.unaided.inspector import Inspector
 from debye.unaided.leaning import Leanness, lean, with_inner_table
 from debye.unaided.raw import RawTable, having
@@ -34,7 +32,7 @@ class Taste(NamedTuple):
 
 @cache
 def shipped_taste() -> Taste:
-    return Taste.of(json.loads(files(__package__).joinpath("weights.json").read_bytes()))
+    return Taste.of(weights_of(__package__))
 
 
 class Option(NamedTuple):

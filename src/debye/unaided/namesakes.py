@@ -23,7 +23,11 @@ def records_around(namesakes: Iterable[Sequence[Node]]) -> list[list[Node]]:
         for nodes, own in agreed.items()
         if not any(nodes < wider and votes[own] <= votes[agreed[wider]] for wider in agreed)
     ]
-    return [list(own) for own in sorted(whole, key=lambda own: -sum(node.size for node in own))[:_MOST_SETS]]
+    return [list(own) for own in sorted(whole, key=_size, reverse=True)[:_MOST_SETS]]
+
+
+def _size(nodes: Iterable[Node]) -> int:
+    return sum(node.size for node in nodes)
 
 
 def _lifted(namesakes: Sequence[Node]) -> list[Node]:
@@ -32,11 +36,11 @@ def _lifted(namesakes: Sequence[Node]) -> list[Node]:
         return []
     nodes = [node for node in namesakes if alike.isdisjoint(node.ancestors())]
     held = Counter(above for node in nodes for above in node.ancestors())
-    lifted = []
+    by_way: dict[tuple[str, ...], list[Node]] = {}
     for node in nodes:
         while node.parent and held[node.parent] == 1:
             node = node.parent
-        lifted.append(node)
-    tag = Counter(node.tag for node in lifted).most_common(1)[0][0]
-    own = [node for node in lifted if node.tag == tag and node.parent]
+        by_way.setdefault((node.tag, *(above.name for above in node.ancestors())), []).append(node)
+    # A menu may use the name too.
+    own = max(by_way.values(), key=_size)
     return own if len(own) >= _FEWEST_ON_A_PAGE * len({node.page for node in own}) else []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from debye.indexing.site import Site
 from debye.indexing.time_limit import TimeLimit
+from debye.learning.examples.sampling import are_enough
 from debye.model.errors import PageError
 from debye.pages.document import Document
 from debye.pages.json_tree import ALL, IN_STRING, ROOT
@@ -16,9 +17,6 @@ from debye.pages.syntax import declared_syntax, opened
 from debye.unaided.classes import classes_of, fingerprint
 
 _PAGES_SORTED = 50
-_MOST_PAGES = 20
-_FEWEST_PAGES = 4
-_ELEMENT_BUDGET = 30_000
 _BARE_LINES = "pre:not(:has(*)), :is(p, div, td, font, body):has(> br ~ br ~ br ~ br):not(:has(> :not(br)))"
 
 
@@ -45,7 +43,7 @@ def _some(documents: Sequence[Document]) -> list[Document]:
     """Copies of a page show nothing of what varies."""
     chosen, size = list[Document](), 0
     for document in {document.page.content: document for document in documents}.values():
-        if len(chosen) < _FEWEST_PAGES or (len(chosen) < _MOST_PAGES and size < _ELEMENT_BUDGET):
+        if not are_enough(len(chosen), size):
             chosen.append(document)
             size += len(document.elements)
     return chosen

@@ -16,6 +16,11 @@ _HOLDERS_PER_RECORD = 3
 _PAGES_SEARCHED_ANYWAY = 200
 
 
+def are_enough(pages: int, elements: int) -> bool:
+    """Whether so many pages, with so many elements in all, are as much as is worth learning from."""
+    return pages >= _FEWEST_PAGES and (pages >= _MOST_PAGES or elements >= _ELEMENT_BUDGET)
+
+
 class _Sample:
     """The first pages of one syntax, and later ones that hold a record that was shown."""
 
@@ -25,7 +30,7 @@ class _Sample:
         self._size = self.searched = 0
 
     def offer(self, page: Speller) -> None:
-        if len(self.pages) >= _FEWEST_PAGES and (len(self.pages) >= _MOST_PAGES or self._size >= _ELEMENT_BUDGET):
+        if are_enough(len(self.pages), self._size):
             wanted = (at for at, count in enumerate(self._holders) if count < _HOLDERS_PER_RECORD)
             held = [at for at in wanted if self._holds(page, self._shown[at])]
             self.searched = 0 if held else self.searched + 1

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from math import log1p
-from typing import Literal
+from typing import Any, Literal
 
 Evidence = Mapping[str, float]
 # Where a piece of evidence may count for more or less than it does in general.
-Setting = Literal["text", "page", "few", "list", "starts", "inner", "draft"]
+# The last two are of a repair: known records are on the pages, and a column has no old rule.
+Setting = Literal["text", "page", "few", "list", "starts", "inner", "draft", "known", "new"]
 GENERAL = "all"
 # Placing has no rule to judge yet, so its weights stand alone.
 PLACING = "placing"
@@ -58,6 +59,11 @@ class Weights:
         return self._scales[key]
 
 
+def weights_of(package: str) -> Any:
+    """The fitted tables that ship in a package."""
+    return json.loads(files(package).joinpath("weights.json").read_bytes())
+
+
 @cache
 def shipped_weights() -> Weights:
-    return Weights(json.loads(files(__package__).joinpath("weights.json").read_bytes()))
+    return Weights(weights_of(__package__))

@@ -1,16 +1,14 @@
 """From signs to chances, by two logistic models: that a suspect is wrong, and that a claim is right on new pages."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
 from math import exp, log, log2
 from typing import NamedTuple
 
 from debye.learning.candidates.candidate import Candidate
 from debye.learning.candidates.space import Space
 from debye.learning.candidates.table_rule import TableRule
-from debye.learning.ranking.evidence import Evidence, Setting, Weights
+from debye.learning.ranking.evidence import Evidence, Setting, Weights, weights_of
 from debye.learning.review.replay import Replay
 from debye.learning.trust.cell_signs import CellSigns
 from debye.learning.trust.claims import Claim, Suspect, grouped
@@ -35,7 +33,7 @@ class Trust(NamedTuple):
 
 @cache
 def shipped_trust() -> Trust:
-    return Trust.of(json.loads(files(__package__).joinpath("weights.json").read_bytes()))
+    return Trust.of(weights_of(__package__))
 
 
 def claims_of(space: Space, chosen: Candidate[TableRule], replay: Replay, rejected: Sequence[Record]) -> list[Claim]:
