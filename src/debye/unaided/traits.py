@@ -33,8 +33,8 @@ def values_by_trait(site: Site, records: Sequence[Sequence[Node]]) -> Iterator[M
         for node in (node for top in tops for node in top.descendants() if node.has_content):
             at = site.position[node.element]
             for trait in _traits(site, node, at):
-                own = holders.setdefault(trait, {}).setdefault(record, [])
-                own += [] if own and at < site.ends[own[-1]] else [at]
+                outermost = holders.setdefault(trait, {}).setdefault(record, [])
+                outermost += [] if outermost and at < site.ends[outermost[-1]] else [at]
     for (evidence, _, read), own in holders.items():
         is_often = len(own) >= max(_FEWEST_RECORDS, _LEAST_FILLED * len(records))
         if is_often and _doubled(site, list(own.values()), read) <= _MOST_DOUBLED * len(own):
