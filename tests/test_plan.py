@@ -6,13 +6,14 @@ import re
 
 import pytest
 
-from debye.pages import json_tree, text
+from debye.pages import grid, json_tree, text
 from debye.pages.document import Document
 from debye.pages.page import Page
 from debye.pages.preparation import Preparation
-from debye.wrapper.conditions import Condition, facts_of, observer, subject
+from debye.wrapper.conditions import Condition, facts_of, judge, observer, subject
 from debye.wrapper.cuts import After, Match, Pieces, Words, cut_values
-from debye.wrapper.extraction import Extraction
+from debye.wrapper.extraction import WHOLE_PAGE, Bounds, Extraction
+from debye.wrapper.matching import Matcher
 from debye.wrapper.patterns import Column, Pattern, Table
 from debye.wrapper.plan import search_for
 from debye.wrapper.values import PlainValues
@@ -31,7 +32,9 @@ CONDITIONS = [
     Condition("under", "a", "h2, b"),
     Condition("under", "b", "div", negated=True),
     Condition("header", "a"),
+    Condition("header", "b", negated=True),
     Condition("column", "2"),
+    Condition("column", "1", negated=True),
     Condition("contains", "a"),
 ]
 SEEDS = range(20)
@@ -125,10 +128,86 @@ def test_the_facts_of_a_column_are_those_of_each_element(seed):
             assert facts_of(ours, about, ours.tree.select(selector)) == expected
 
 
-def test_every_kind_of_white_space_is_squeezed():
-    spaces = [sign for sign in map(chr, range(0x3001)) if sign.isspace() and sign != "\r"]
-    document = Document(Page("".join(f"<p>a{sign}b<p>a {sign}b" for sign in spaces), name="a.html"))
-    assert text.read_all("text", document.tree.select("p")) == ["a b"] * 2 * len(spaces)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_search_finds_the_elements_that_each_meet_its_conditions(seed):
+    rng = random.Random(seed)
+    page = Page("".join(random_page(rng).content for _ in range(5)), name="a.html")
+    ours, theirs = Document(page), Document(page)
+    matcher = Matcher(ours)
+    for _ in range(40):
+        pattern = Pattern(
+            rng.choice(["*", "td", "td, th", "td *", "b"]), tuple(rng.sample(CONDITIONS, rng.randint(0, 2)))
+        )
+        expected = [
+            theirs.position[element]
+            for element in theirs.tree.select(pattern.select)
+            if all(judge(own)(observer(theirs, subject(own, "text"))(element)) for own in pattern.where)
+        ]
+        assert [ours.position[own] for own in matcher.first(search_for(pattern))] == expected[:1]
+        if rng.random() < 0.5:
+            assert [ours.position[own] for own in matcher.find(search_for(pattern))] == expected
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_page_that_is_one_record_gives_what_a_record_as_large_does(seed):
+    rng = random.Random(seed)
+    page, as_large = random_page(rng), Bounds(WHOLE_PAGE.starts, WHOLE_PAGE.ends, [0])
+    for _ in range(50):
+        column = Column(("a",), patterns(rng))
+        quick, general = (Extraction(Document(page)).cells(column, own, own) for own in (WHOLE_PAGE, as_large))
+        assert quick == general
+
+
+def test_matches_are_counted_past_the_first():
+    column = Column(("a",), (Pattern("b", (Condition("after", "x"),)), Pattern("b")))
+    page = Page("".join(f"<p>{'xy'[n % 2]} <b>{n}</b>" for n in range(600)), name="a.html")
+    assert outcome(Document(page), Table((column,))) == ('[{"a": "0"}]', {}, [(("a",), [(0, "0")], 1, 900)])
+
+
+def laid_out_cell_by_cell(table):
+    cells, headers, taken, is_first = {}, {}, set(), True
+    for number, row in enumerate(table.select(":scope > * > tr")):
+        members, column = row.select(":scope > :is(td, th)"), 1
+        has_digit = any(map(str.isdigit, row.text))
+        is_header = len(members) > 1 and (row.matches("thead > *, :not(:has(> td))") or (is_first and not has_digit))
+        is_first = is_first and len(members) < 2
+        for rank, cell in enumerate(members, 1):
+            while (row.parent, number, column) in taken:
+                column += 1
+            cells[cell] = grid.Cell(column, "" if is_header else headers.get(column, ""), column != rank)
+            for own in range(column, column := column + grid.span(cell, "colspan")):
+                taken |= {(row.parent, number + below, own) for below in range(grid.span(cell, "rowspan"))}
+                headers |= {own: text.whole_text(cell)} if is_header else {}
+    return cells
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_table_is_laid_out_as_it_is_cell_by_cell(seed):
+    rng = random.Random(seed)
+    openings = ["<tr>"] * 10 + ["<tbody><tr>", "<thead><tr>", "<tr><script></script>"]
+    for _ in range(50):
+        cells = ["<td>"] * rng.choice([1, 30]) + ["<th>", "<td colspan=2>", "<td rowspan=2>"]
+        rows = (
+            rng.choice(openings) + "".join(rng.choice(cells) + rng.choice(TEXTS) for _ in range(width))
+            for width in rng.choices([3, 3, 3, 3, 0, 1, 2, 4], k=8)
+        )
+        document = Document(Page(f"<table>{''.join(rows)}</table>", name="a.html"))
+        found = {cell: document.cell(cell) for cell in document.tree.select("td, th")}
+        assert found == laid_out_cell_by_cell(document.tree.select_one("table"))
+
+
+@pytest.mark.parametrize("filling", ["", "x" * 200, "é" * 200, "\0" * 200])
+def test_every_kind_of_white_space_is_squeezed(filling):
+    for sign in filter(str.isspace, map(chr, range(0x10000))):
+        texts = [f"a{sign}b", f"{sign}a {sign}{sign}b ", sign, filling]
+        assert text._squeezed(texts) == ["a b", "a b", "", filling]
+
+
+def test_a_header_that_reaches_down_is_a_cell_and_heads_no_others():
+    rows = "<tr><td>a<td rowspan=2 colspan=2>B<td>C<tr><td>1<td>2<tr><td>3<td>4<td>5<td>6"
+    tree = Document(Page(f"<table>{rows}</table>", name="a.html"), Preparation(crossed="table")).tree
+    found = [[own.text for own in crossing] for crossing in tree.select(".crossing")]
+    assert found == [["C", "2"], ["", "4"], ["", "5"], ["C", "6"]]
 
 
 def test_patterns_that_begin_alike_share_their_searches():

@@ -46,8 +46,8 @@ CUTS = st.one_of(
 POSITIONS = st.sets(st.integers(0, 99))
 
 
-@seeded
-@given(st.lists(CUTS, max_size=3), st.lists(TEXTS, max_size=3))
+@settings(seeded, max_examples=1000)
+@given(st.lists(CUTS, max_size=3), st.lists(st.lists(TEXTS, max_size=4).map(" \n ".join), max_size=3))
 def test_cutting_a_column_at_once_equals_cutting_each_text(cuts, texts):
     assert all_values(cuts, texts) == [cut_values(cuts, text) for text in texts]
     assert first_values(cuts, texts) == [[*cut_values(cuts, text), ""][0] for text in texts]

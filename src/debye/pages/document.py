@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from copy import deepcopy
 from functools import cached_property, partial
-from itertools import count, repeat
+from itertools import count
 
 from debye.model.errors import PageError
 from debye.pages import grid, json_tree, nesting, reshaping, unfolding
@@ -49,8 +49,8 @@ class Document:
         self.added: list[tuple[int, int]] = []
         self.tree = self._parsed(places)
         self._reshape(scripts, places)
-        self._tables: dict[Element, dict[Element, grid.Cell]] = {}
-        self._cells: dict[Element, grid.Cell] = {}
+        self._tables: dict[Element, dict[grid.Cell, list[Element]]] = {}
+        self._cells: dict[Element, dict[Element, grid.Cell]] = {}
         self._names: dict[Element, dict[Element, grid.Names]] = {}
         self._shifted: dict[Element, bool] = {}
         self._headings: dict[str, dict[Element, str]] = {}
@@ -155,24 +155,16 @@ class Document:
 
     def cell(self, element: Element) -> grid.Cell | None:
         """The table cell that the element is in."""
-        cell = element if element in self._cells else element.closest("td,th")
-        if cell in self._cells:
-            return self._cells[cell]
-        table = cell.closest("table") if cell is not None else None
-        return None if cell is None or table is None else self.cells(table).get(cell)
+        cell = element.closest("td,th")
+        if cell is None or (table := cell.closest("table")) is None:
+            return None
+        if table not in self._cells:
+            self._cells[table] = {own: place for place, alike in self.columns(table).items() for own in alike}
+        return self._cells[table].get(cell)
 
-    def cells_of(self, elements: list[Element]) -> list[grid.Cell | None]:
-        """The `cell` of each. Those of one selector are mostly all cells themselves, or none is."""
-        known = self._cells.get
-        if elements and elements[0].tag == "td":
-            return [known(element) or self.cell(element) for element in elements]
-        cells = map(Element.closest, elements, repeat("td,th"))
-        return [None if cell is None else known(cell) or self.cell(cell) for cell in cells]
-
-    def cells(self, table: Element) -> dict[Element, grid.Cell]:
+    def columns(self, table: Element) -> dict[grid.Cell, list[Element]]:
         if table not in self._tables:
             self._tables[table] = grid.lay_out(table)
-            self._cells |= self._tables[table]
         return self._tables[table]
 
     def names(self, element: Element) -> grid.Names:
@@ -186,7 +178,7 @@ class Document:
 
     def has_shifted_cells(self, table: Element) -> bool:
         if table not in self._shifted:
-            self._shifted[table] = any(cell.is_shifted for cell in self.cells(table).values())
+            self._shifted[table] = any(cell.is_shifted for cell in self.columns(table))
         return self._shifted[table]
 
     def heading(self, element: Element, selector: str) -> str:

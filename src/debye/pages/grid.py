@@ -1,12 +1,16 @@
 """Which column of an HTML table a cell stands in, with merged cells counted, and that column's header."""
 
-from itertools import groupby, takewhile
-from operator import attrgetter
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, takewhile
 from typing import NamedTuple
 
-from debye.pages.html import Element, Selector, children_of
-from debye.pages.text import whole_text
+from msgspec import Struct
 
+from debye.pages.html import Element, Selector, children_of
+from debye.pages.text import read_all, whole_text
+
+CELLS = Selector("td, th")
 _HEADER_ROW = "thead > tr, tr:not(:has(> td))"
 _HEADER_ROWS = Selector(_HEADER_ROW)
 _MERGED = Selector("[colspan], [rowspan]")
@@ -15,7 +19,7 @@ _WIDEST_SLOTS = 100
 BETWEEN_HEADERS = " / "
 
 
-class Cell(NamedTuple):
+class Cell(Struct, frozen=True, gc=False):
     """`is_shifted` says that merged cells have moved it from the column of its rank in the row."""
 
     column: int
@@ -91,41 +95,64 @@ def _joined(cells: list[Element | None]) -> str:
 
 
 def _has_digit(row: Element) -> bool:
-    return any(map(str.isdigit, "".join(row.text.split())))
+    return any(map(str.isdigit, chain.from_iterable(row.stripped_strings)))
 
 
-def lay_out(table: Element) -> dict[Element, Cell]:
-    """The header is the last full row of `th` above a cell, or else the table's first row if it has no digits."""
-    cells: dict[Element, Cell] = {}
+def _with_cells(rows: list[Element], cells: list[Element]) -> Iterator[tuple[Element, list[Element]]]:
+    """Each row with its own cells. Most are as wide as the one before, which two looks can tell."""
+    start, width, count = 0, 0, len(cells)
+    for row in rows:
+        end = start + width
+        if end > count or (width and cells[end - 1].parent is not row):
+            end = start
+        while end < count and cells[end].parent is row:
+            end += 1
+        yield row, cells[start:end]
+        start, width = end, end - start
+
+
+def lay_out(table: Element) -> dict[Cell, list[Element]]:
+    """The cells that stand alike, in page order.
+
+    The header is the last full row of `th` above a cell, or else the table's first row if it has no digits.
+    """
+    columns: dict[Cell, list[Element]] = defaultdict(list)
     headers: dict[int, str] = {}
-    unmerged: list[Cell] = []
-    rows = children_of(children_of([table]), "tr")
-    in_rows = children_of(rows, "td, th")
-    by_row = {row: list(own) for row, own in groupby(in_rows, attrgetter("parent"))}
-    merged, header_rows = set(_MERGED.filter(in_rows)), set(_HEADER_ROWS.filter(rows))
+    rows = children_of([table], "*", "tr")
+    cells = children_of(rows, CELLS.pattern)
+    merged, header_rows = set(_MERGED.filter(cells)), set(_HEADER_ROWS.filter(rows))
     taken_until: dict[int, int] = {}
-    group, is_first = None, True
-    for number, row in enumerate(rows):
-        if merged and row.parent is not group:
-            group, taken_until = row.parent, {}
-        members = by_row.get(row, ())
+    plain: list[list[Element]] = []  # the latest rows, which are equally wide and have nothing merged
+
+    def end_plain_rows() -> None:
+        for column, own in enumerate(zip(*plain, strict=True), 1):
+            columns[Cell(column, headers.get(column, ""), False)] += own
+        plain.clear()
+
+    group, is_first, free_from = None, True, 0
+    for number, (row, members) in enumerate(_with_cells(rows, cells)):
+        if taken_until and (number >= free_from or row.parent is not group):
+            taken_until = {}
         is_header = len(members) > 1 and (row in header_rows or (is_first and not _has_digit(row)))
         is_first = is_first and len(members) < 2
-        if not (is_header or taken_until or (merged and not merged.isdisjoint(members))):
-            while len(unmerged) < len(members):
-                unmerged.append(Cell(column := len(unmerged) + 1, headers.get(column, ""), False))
-            cells.update(zip(members, unmerged, strict=False))
+        is_plain = not (is_header or taken_until or (merged and not merged.isdisjoint(members)))
+        if plain and not (is_plain and len(members) == len(plain[0])):
+            end_plain_rows()
+        if is_plain:
+            plain.append(members)
             continue
-        column = 1
+        column, group = 1, row.parent
+        texts = read_all("text", members) if is_header else []
         for rank, cell in enumerate(members, 1):
             while taken_until.get(column, 0) > number:
                 column += 1
             width = min(span(cell, "colspan"), _MAX_COLSPAN) if cell in merged else 1
             if cell in merged and (height := span(cell, "rowspan")) > 1:
                 taken_until |= dict.fromkeys(range(column, column + width), number + height)
-            if is_header:
-                headers |= dict.fromkeys(range(column, column + width), whole_text(cell))
-                unmerged = []
-            cells[cell] = Cell(column, "" if is_header else headers.get(column, ""), column != rank)
+                free_from = max(free_from, number + height)
+            for own in range(column, column + width) if is_header else ():
+                headers[own] = texts[rank - 1]
+            columns[Cell(column, "" if is_header else headers.get(column, ""), column != rank)].append(cell)
             column += width
-    return cells
+    end_plain_rows()
+    return columns

@@ -1,6 +1,7 @@
 """The one module that knows the HTML parser."""
 
 import codecs
+from functools import partial, reduce
 from typing import cast
 
 from turbohtml import (
@@ -43,12 +44,17 @@ _UNION = XPath("$first | $second")
 def parse_html(
     markup: str | bytes, *, charset: str | None = None, places: bool = False, keeps_templates: bool = False
 ) -> Tree:
-    options = {"positions": places, "source_locations": places, "allow_declarative_shadow_roots": not keeps_templates}
-    tree = parse(markup, encoding=charset, **options)
-    is_guess = isinstance(markup, bytes) and tree.encoding_confidence == "tentative" and tree.encoding != "UTF-8"
-    if isinstance(markup, bytes) and is_guess and (guess := _guess(markup).encoding) not in (None, tree.encoding):
-        return parse(markup, encoding=guess, **options)
-    return tree
+    read = partial(
+        parse, markup, positions=places, source_locations=places, allow_declarative_shadow_roots=not keeps_templates
+    )
+    tree = read(encoding=charset)
+    if isinstance(markup, str) or tree.encoding_confidence != "tentative" or tree.encoding == "UTF-8":
+        return tree
+    # ASCII reads the same in the parser's fallback as in any guess, unless it has the escapes of ISO-2022-JP.
+    if markup.isascii() and b"\x1b" not in markup and tree.encoding == "windows-1252":
+        return tree
+    guess = _guess(markup).encoding
+    return tree if guess in (None, tree.encoding) else read(encoding=guess)
 
 
 def _guess(content: bytes) -> EncodingMatch:
@@ -77,9 +83,9 @@ def decode(content: str | bytes, charset: str | None = None) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def children_of(parents: list[Element], selector: str | None = None) -> list[Element]:
-    """Unlike a search with `:scope >`, it does not look further down."""
-    return list(Query(parents).children(selector))
+def children_of(parents: list[Element], *selectors: str) -> list[Element]:
+    """One level down for each selector. Unlike a search with `:scope >`, it does not look further."""
+    return list(reduce(Query.children, selectors, Query(parents)))
 
 
 def merged(tree: Tree, lists: list[list[Element]]) -> list[Element]:

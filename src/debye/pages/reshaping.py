@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from copy import deepcopy
-from itertools import zip_longest
+from copy import copy, deepcopy
+from itertools import chain, zip_longest
+from typing import cast
 
 from debye.pages.grid import slots_of
 from debye.pages.html import Element, Node, Text, Tree
@@ -115,21 +116,31 @@ def header_rows(slots: list[list[Element | None]]) -> int:
     return max(1, next((at for at, cells in enumerate(is_data) if cells and not cells[0].closest("thead")), 1))
 
 
+def _crossing(headers: list[Element | None]) -> Element:
+    """With copies of the headers, and an empty cell."""
+    holders = [
+        Element("div", {"class": f"header-{'i' * level}"}, deepcopy(above).children if above is not None else ())
+        for level, above in enumerate(headers, 1)
+    ]
+    return Element("div", {"class": "crossing"}, [*holders, Element("div", {"class": "cell"})])
+
+
 def put_headers_in_cells(tree: Tree, selector: str) -> None:
     """For tables whose cells are the records: the header rows go, and each cell opens with the headers above it."""
     for table in tree.select(selector):
         slots, done = slots_of(table), set[Element]()
         headers = slots[: header_rows(slots)]
+        in_headers, blanks = set(chain.from_iterable(headers)), dict[int, Element]()
         for column, cell in (pair for row in slots[len(headers) :] for pair in enumerate(row)):
             if cell is not None and column and cell.tag == "td" and cell not in done and len(cell):
                 done.add(cell)
-                cell.insert_before(record := Element("div", {"class": "crossing"}))
-                for level, row in enumerate(headers, 1):
-                    above = row[column] if column < len(row) else None
-                    record.append(holder := Element("div", {"class": f"header-{'i' * level}"}))
-                    holder.extend(deepcopy(above).children if above is not None else ())
-                record.append(holder := Element("div", {"class": "cell"}))
-                holder.extend(cell.children)
+                if column not in blanks:
+                    blanks[column] = _crossing([row[column] if column < len(row) else None for row in headers])
+                cell.insert_before(record := copy(blanks[column]))
+                cast("Element", record[-1]).extend(cell.children)
                 cell.extract()
+                # It reached down from the header, and is now empty.
+                if cell in in_headers:
+                    blanks.clear()
         for line in table.select(":scope > * > tr")[: len(headers)]:
             line.extract()

@@ -17,6 +17,13 @@ _UNCOMMON = ":not(a, span, b, i, font, strong, em, img, code, small, sup, time, 
 _HAS_UNCOMMON = Selector(f":has(> *):has({_UNCOMMON})")
 # White space to str.split, and unlike a newline it does not occur in markup that is merely wrapped.
 _BREAK = "\u2028"
+# What else is white space to str.split.
+_ODD_ASCII_SPACES = "\n\t\r\v\f\x1c\x1d\x1e\x1f"
+_ODD_SPACES = f"{_ODD_ASCII_SPACES}\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_SPACES = re.compile("   *")
+_SHORT_COLUMN = 100
 _has_word = re.compile(r"[^\W_]").search
 
 
@@ -49,10 +56,18 @@ def _insides(elements: list[Element]) -> list[str]:
 
 
 def _squeezed(texts: list[str]) -> list[str]:
-    """With single spaces between the words. Every other kind of white space counts as unprintable."""
-    return [
-        text if text.isprintable() and "  " not in text else " ".join(text.split()) for text in map(str.strip, texts)
-    ]
+    """With single spaces between the words. To search a long column for signs is quicker than to split it."""
+    texts = list(map(str.strip, texts))
+    column = given = "\0".join(texts)
+    if len(column) > _SHORT_COLUMN:
+        for sign in _ODD_ASCII_SPACES if column.isascii() else _ODD_SPACES:
+            if sign in column:
+                column = column.replace(sign, " ")
+        if (column := _SPACES.sub(" ", column)) == given:
+            return texts
+        if len(squeezed := column.split("\0")) == len(texts):
+            return squeezed
+    return list(map(" ".join, map(str.split, texts)))
 
 
 def _bare_text(nodes: Iterable[Node]) -> str:

@@ -119,6 +119,7 @@ class _Subtrees:
             index = self._roots.pop(root)
             self._add_up_to(starts[index + 1], root, index)
         self._known = self._roots | self._above
+        self._whole_starts = None if self.cut_short else starts
 
     def _add_siblings(self, node: Node | None, index: int) -> None:
         roots, above = self._roots, self._above
@@ -135,7 +136,10 @@ class _Subtrees:
             self.cut_short[node] = index
 
     def deal(self, elements: list[Element]) -> Dealt:
-        indexes = self._at_usual_height(elements)
+        above = self._at_usual_height(elements)
+        if above == self._whole_starts:
+            return elements, range(len(elements))
+        indexes: list[Any] = list(map(self._roots.get, above))
         if None in indexes:
             known, cut_short = self._known.get, self.cut_short.get
             for at in [at for at, index in enumerate(indexes) if index is None]:
@@ -150,13 +154,13 @@ class _Subtrees:
         return elements, range(len(indexes)) if indexes == self._each else indexes
 
     def _at_usual_height(self, elements: list[Element]) -> list[Any]:
-        """A column's elements are mostly equally deep in their records. The record of each that is, or else None."""
+        """A column's elements are mostly equally deep in their records. The ancestor of each at that height."""
         node: Any = elements[len(elements) // 2] if elements else None
         height = 0
         while node not in self._known:
             node, height = node.parent, height + 1
         try:
-            return list(map(self._roots.get, map(_ancestor(height), elements) if height else elements))
+            return list(map(_ancestor(height), elements)) if height else elements
         except AttributeError:  # one of them has fewer ancestors
             return [None] * len(elements)
 

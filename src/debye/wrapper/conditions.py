@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from debye.model.prefixes import shared_start
 from debye.pages import shapes
 from debye.pages.document import Document
+from debye.pages.grid import Cell
 from debye.pages.html import Element
 from debye.pages.text import first_words, read_all, reader, text_after, text_before
 
@@ -67,14 +68,12 @@ def observer(document: Document, about: Subject) -> Callable[[Element], str]:
             return lambda element: _opening(element.closest(detail))
         case "under":
             return lambda element: label(document.heading(element, detail)[:_LABEL_REACH])
-        case "header":
-            return lambda element: label(cell.header[:_LABEL_REACH]) if (cell := document.cell(element)) else ""
+        case "header" | "column":
+            return lambda element: fact_of_cell(fact, document.cell(element))
         case "headers":
             return lambda element: label(document.names(element).above)
         case "side":
             return lambda element: label(document.names(element).side)
-        case "column":
-            return lambda element: str(cell.column) if (cell := document.cell(element)) else ""
     read = reader(detail)
     if fact == "kind":
         return lambda element: shapes.kind(read(element))
@@ -85,10 +84,6 @@ def facts_of(document: Document, about: Subject, elements: list[Element]) -> lis
     """What the `observer` gives for each element, found for all at once where that is quicker."""
     fact, detail = about
     match fact:
-        case "header":
-            return _labels([cell.header if cell else "" for cell in document.cells_of(elements)])
-        case "column":
-            return [str(cell.column) if cell else "" for cell in document.cells_of(elements)]
         case "under":
             return _labels(document.headings(elements, detail))
         case "inside":
@@ -99,6 +94,13 @@ def facts_of(document: Document, about: Subject, elements: list[Element]) -> lis
         case "text":
             return [f" {text} " for text in read_all(detail, elements)]
     return list(map(observer(document, about), elements))
+
+
+def fact_of_cell(fact: str, cell: Cell | None) -> str:
+    """Its "header" or its "column"."""
+    if cell is None:
+        return ""
+    return label(cell.header[:_LABEL_REACH]) if fact == "header" else str(cell.column)
 
 
 def _labels(texts: list[str]) -> list[str]:

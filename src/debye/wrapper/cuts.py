@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import repeat
+from itertools import compress, repeat
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -89,7 +89,13 @@ class Words(_Step, frozen=True):
         if self.first == self.last != 0:
             index, needed = self.first - (self.first > 0), abs(self.first)
             return [words[index] if len(words) >= needed else "" for words in map(str.split, texts)]
-        return ["".join(text[a:b] for a, b in self.narrow(text, 0, len(text))) for text in texts]
+        return list(map(self._kept, texts))
+
+    def _kept(self, text: str) -> str:
+        count = len(text.split())
+        if not (ends := _indexes(count, self.first, self.last)):
+            return ""
+        return text.split(None, ends[0])[-1].rsplit(None, count - 1 - ends[1])[0]
 
 
 class Lines(_Step, frozen=True):
@@ -100,6 +106,15 @@ class Lines(_Step, frozen=True):
 
     def narrow(self, text: str, start: int, end: int) -> list[Span]:
         return _from_to(line_spans(text, start, end), self.first, self.last)
+
+    def apply(self, texts: list[str]) -> list[str]:
+        return list(map(self._kept, texts))
+
+    def _kept(self, text: str) -> str:
+        lines = text.split("\n")
+        filled = list(compress(range(len(lines)), map(str.strip, lines)))
+        ends = _indexes(len(filled), self.first, self.last)
+        return "\n".join(lines[filled[ends[0]] : filled[ends[1]] + 1]).strip() if ends else ""
 
 
 class Match(_Step, frozen=True):
@@ -134,6 +149,11 @@ class Pieces(_Step, frozen=True):
                 del edges[opened.pop() :]
         return list(zip(edges[::2], [*edges[1::2], end], strict=True))
 
+    def split(self, text: str) -> list[str]:
+        if len(self.separators) == 1 and "(" not in text and "[" not in text:
+            return text.split(self.separators[0])
+        return [text[a:b] for a, b in self.narrow(text, 0, len(text))]
+
 
 class Only(_Step, frozen=True):
     """The text, if it has one of the forms."""
@@ -159,9 +179,15 @@ def line_spans(text: str, start: int, end: int) -> list[Span]:
     return [line.span() for line in _LINE.finditer(text, start, end)]
 
 
-def _from_to(parts: list[Span], *ends: int) -> list[Span]:
-    first, last = (index - 1 if index > 0 else len(parts) + index for index in ends)
-    return [(parts[first][0], parts[last][1])] if 0 <= first <= last < len(parts) else []
+def _indexes(count: int, first: int, last: int) -> tuple[int, int] | None:
+    """Counted from 0, if so many parts have both."""
+    first, last = first - 1 if first > 0 else count + first, last - 1 if last > 0 else count + last
+    return (first, last) if 0 <= first <= last < count else None
+
+
+def _from_to(parts: list[Span], first: int, last: int) -> list[Span]:
+    ends = _indexes(len(parts), first, last)
+    return [(parts[ends[0]][0], parts[ends[1]][1])] if ends else []
 
 
 @lru_cache(maxsize=1024)
@@ -212,6 +238,8 @@ def first_values(cuts: Sequence[Cut], texts: list[str]) -> list[str]:
 def all_values(cuts: Sequence[Cut], texts: list[str]) -> list[list[str]]:
     """The `cut_values` of each text."""
     rest, texts = _cut_together(cuts, texts)
+    if len(rest) == 1 and isinstance(cut := rest[0], Pieces):
+        return [[own.replace(" \n ", " ") for own in map(str.strip, cut.split(text)) if own] for text in texts]
     return list(map(_values_in, repeat(rest), texts))
 
 
@@ -222,7 +250,7 @@ def _cut_together(cuts: Sequence[Cut], texts: list[str]) -> tuple[Sequence[Cut],
     if Match in map(type, cuts):
         return cuts, texts
     for done, cut in enumerate(cuts):
-        if not isinstance(cut, (After, Before, Words)):
+        if not isinstance(cut, (After, Before, Words, Lines)):
             return cuts[done:], texts
         texts = cut.apply(texts)
     return (), texts

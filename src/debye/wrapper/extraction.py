@@ -7,7 +7,7 @@ a column is optional. Here assembly is cut at the record boundaries.
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import compress
+from itertools import accumulate, compress
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -45,6 +45,10 @@ class Filling(NamedTuple):
     matches: int
 
 
+# A column, its cells, and which of the searches were for it.
+_Done = tuple[Column | Table, dict[int, Any], int, int]
+
+
 class _Filled(Struct):
     bounds: Bounds
     records: list[Record]
@@ -73,18 +77,20 @@ class Extraction:
     def __init__(self, document: Document, values: Values | None = None, deadline: Deadline | None = None) -> None:
         self.document = document
         self.dropped: dict[str, int] = {}
-        self._done: list[tuple[tuple[str, ...], Bounds, int, list[tuple[Column | Table, dict[int, Any], int]]]] = []
+        self._done: list[tuple[tuple[str, ...], Bounds, int, list[_Done]]] = []
         self._values, self._deadline = values or PlainValues(), deadline
         self._matcher = Matcher(document, deadline)
-        self._matches = 0  # of all the patterns so far
+        # Those of all the patterns so far. Their matches are counted only for whoever asks.
+        self._searches: list[Search] = []
 
     @property
     def fillings(self) -> list[Filling]:
         """Of each column so far, inner tables' columns first."""
+        matches = [0, *accumulate(map(len, map(self._matcher.find, self._searches)))]
         return [
-            Filling(above + column.name, column, bounds, cells, records, matches)
+            Filling(above + column.name, column, bounds, cells, records, matches[last] - matches[first])
             for above, bounds, records, own in self._done
-            for column, cells, matches in own
+            for column, cells, first, last in own
         ]
 
     def records(self, table: Table | TablePlan) -> list[Record]:
@@ -136,29 +142,29 @@ class Extraction:
             bounds = self._bounds(table, outer)
         records: list[Record] = [{} for _ in bounds.owners]
         inner: dict[tuple[str, ...], _Filled] = {}
-        own: list[tuple[Column | Table, dict[int, Any], int]] = []
+        own: list[_Done] = []
         for column in table.columns if records else ():
-            name, before = column.rule.name, self._matches
+            name, first = column.rule.name, len(self._searches)
             if isinstance(column, TablePlan):
                 inner[name] = self._fill(column, bounds, above + name)
-                cells, matches = inner[name].by_owner(), self._matches - before
-            elif lists:
-                cells, matches = lists[column.rule], 0
+                cells = inner[name].by_owner()
             else:
-                cells, matches = self._cells(column, bounds, outer), self._matches - before
-                if column.witness and len(cells) < len(records):
-                    cells = dict(sorted((self._cells(column.witness, bounds, outer) | cells).items()))
+                cells = lists[column.rule] if lists else self._cells(column, bounds, outer)
+            last = len(self._searches)
+            if len(cells) < len(records) and isinstance(column, ColumnPlan) and column.witness and not lists:
+                cells = dict(sorted((self._cells(column.witness, bounds, outer) | cells).items()))
             if table.is_flat:
                 key = name[0]
                 for index, value in cells.items():
                     records[index][key] = value
             else:
                 store(records, name, cells)
-            own.append((column.rule, cells, matches))
+            own.append((column.rule, cells, first, last))
         kept = list(compress(range(len(records)), records))
         if table.has_carried:
             # A carried value alone does not make a record.
-            kept = sorted({at for rule, cells, _ in own if isinstance(rule, Table) or not rule.carry for at in cells})
+            uncarried = (cells for rule, cells, *_ in own if isinstance(rule, Table) or not rule.carry)
+            kept = sorted(set().union(*uncarried))
         self._done.append((above, bounds, len(kept), own))
         for name in table.mandatory:
             complete = [index for index in kept if holds(records[index], name)]
@@ -171,9 +177,8 @@ class Extraction:
         if not table.starts:
             return outer.each_within_itself()
         found = list(map(self._matcher.find, table.starts))
-        self._matches += sum(map(len, found))
         # Saved profiles count the first of several starts twice.
-        self._matches += len(found[0]) * (len(found) > 1)
+        self._searches += table.starts + table.starts[: len(found) > 1]
         return Started(self.document, self.document.in_page_order(found), table.rule.extent, outer)
 
     def _zipped(self, table: TablePlan, outer: Bounds) -> tuple[Bounds, dict[Column, dict[int, Any]]]:
@@ -194,12 +199,13 @@ class Extraction:
             return self._carried(column.rule, bounds, outer)
         if column.rule.joined:
             return {index: joined(values) for index, values in self._lists(column, bounds).items()}
-        return self._lists(column, bounds) if column.rule.many else self._singles(column, bounds)
+        if column.rule.many:
+            return self._lists(column, bounds)
+        return self._single(column) if bounds is WHOLE_PAGE else self._singles(column, bounds)
 
     def _deal(self, search: Search, bounds: Bounds) -> Dealt:
-        elements = self._matcher.find(search)
-        self._matches += len(elements)
-        return bounds.deal(self.document, elements)
+        self._searches.append(search)
+        return bounds.deal(self.document, self._matcher.find(search))
 
     def _read(
         self, reading: Callable[[Pattern, list[Element]], list[Any]], pattern: Pattern, elements: list[Element]
@@ -208,24 +214,40 @@ class Extraction:
             return self._deadline.in_steps(partial(reading, pattern), elements)
         return reading(pattern, elements) if elements else []
 
+    def _single(self, column: ColumnPlan) -> dict[int, Any]:
+        """For a page's own record, the search ends at the first match, if that has a value."""
+        self._searches += [search for _, search in column.patterns]
+        first = self._values.first
+        for pattern, search in column.patterns:
+            if elements := self._matcher.first(search):
+                if value := first(pattern, elements)[0]:
+                    return {0: value}
+                for value in filter(None, self._read(first, pattern, self._matcher.find(search)[1:])):
+                    return {0: value}
+        return {}
+
     def _singles(self, column: ColumnPlan, bounds: Bounds) -> dict[int, Any]:
         cells: dict[int, Any] = {}
         first = self._values.first
         for pattern, search in column.patterns:
             elements, indexes = self._deal(search, bounds)
-            # A record's first match nearly always has its value, so the later ones are read only if it has none.
             if type(indexes) is range:
-                found = dict(enumerate(self._read(first, pattern, elements)))
+                values = self._read(first, pattern, elements)
+                found = dict(zip(indexes, values, strict=True))
+            elif len(set(indexes)) == len(indexes):
+                values = self._read(first, pattern, elements)
+                found = dict(zip(reversed(indexes), reversed(values), strict=True))
             else:
+                # A record's first match nearly always has its value, so the later ones are read only if it has none.
                 firsts = dict(zip(reversed(indexes), reversed(elements), strict=True))
-                found = dict(zip(firsts, self._read(first, pattern, list(firsts.values())), strict=True))
-            if not all(found.values()):
-                given = dict(compress(found.items(), found.values()))
-                if len(found) < len(elements):
-                    rest = [index not in given for index in indexes]
+                values = self._read(first, pattern, list(firsts.values()))
+                found = dict(zip(firsts, values, strict=True))
+            if not all(values):
+                found = dict(compress(found.items(), found.values()))
+                if len(values) < len(elements):
+                    rest = [index not in found for index in indexes]
                     values = self._read(first, pattern, list(compress(elements, rest)))
-                    given.update(reversed(list(compress(zip(compress(indexes, rest), values, strict=True), values))))
-                found = given
+                    found.update(reversed(list(compress(zip(compress(indexes, rest), values, strict=True), values))))
             cells = found | cells if cells else found
         return cells
 

@@ -1,18 +1,12 @@
 """Finding the elements that a pattern matches on one page."""
 
-from collections import defaultdict
-from functools import partial
-from itertools import compress
-
 from debye.pages.document import Document
 from debye.pages.html import Element
-from debye.wrapper.conditions import Subject, facts_of
+from debye.wrapper.conditions import Subject
 from debye.wrapper.deadline import Deadline
+from debye.wrapper.facts import CellFacts, Facts, TableColumns
 from debye.wrapper.patterns import Pattern
 from debye.wrapper.plan import Filtered, Search, search_for
-
-# The fact of each element, and the elements that have each fact.
-_Facts = tuple[list[str], dict[str, list[Element]]]
 
 
 class Matcher:
@@ -22,33 +16,38 @@ class Matcher:
         self.document = document
         self._deadline = deadline
         self._found: dict[Search, list[Element]] = {}
-        self._facts: dict[tuple[Search, Subject], _Facts] = {}
+        self._facts: dict[tuple[Search, Subject], Facts | CellFacts] = {}
+        self._columns: dict[str, TableColumns] = {}
 
     def matches(self, pattern: Pattern) -> list[Element]:
         return self.find(search_for(pattern))
 
     def find(self, search: Search) -> list[Element]:
         """In page order. The list is shared, so it must not be changed."""
-        if self._deadline:
-            self._deadline.check()
         if (found := self._found.get(search)) is None:
-            found = self._filter(search) if isinstance(search, Filtered) else self.document.tree.select(search.select)
+            if self._deadline:
+                self._deadline.check()
+            if isinstance(search, Filtered):
+                found = self._facts_for(search).all_that(search.holds)
+            else:
+                found = self.document.tree.select(search.select)
             self._found[search] = found
         return found
 
-    def _filter(self, search: Filtered) -> list[Element]:
+    def first(self, search: Search) -> list[Element]:
+        """The first of what `find` gives, if there is one."""
+        if isinstance(search, Filtered):
+            return self._facts_for(search).first_that(search.holds)
+        return self.find(search)[:1]
+
+    def _facts_for(self, search: Filtered) -> Facts | CellFacts:
         if (key := (search.source, search.subject)) not in self._facts:
             self._facts[key] = self._observe(search.subject, self.find(search.source))
-        facts, groups = self._facts[key]
-        met = set(filter(search.holds, groups))
-        if len(met) < 2:
-            return groups[met.pop()] if met else []
-        return list(compress(self._found[search.source], map(met.__contains__, facts)))
+        return self._facts[key]
 
-    def _observe(self, about: Subject, elements: list[Element]) -> _Facts:
-        observe = partial(facts_of, self.document, about)
-        facts = self._deadline.in_steps(observe, elements) if self._deadline else observe(elements)
-        groups = defaultdict(list)
-        for fact, element in zip(facts, elements, strict=True):
-            groups[fact].append(element)
-        return facts, groups
+    def _observe(self, about: Subject, elements: list[Element]) -> Facts | CellFacts:
+        if (fact := about[0]) not in ("header", "column"):
+            return Facts(self.document, about, elements, self._deadline)
+        if fact not in self._columns:
+            self._columns[fact] = TableColumns(self.document, fact, self._deadline)
+        return CellFacts(self._columns[fact], elements)
