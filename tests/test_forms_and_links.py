@@ -6,7 +6,6 @@ import pytest
 
 import debye
 from debye.collecting.forms import submission
-from debye.collecting.leads import Leads
 from debye.collecting.links import links_on
 from debye.pages.document import Document
 from tests.shop_server import DETAILS, STOCK, listing
@@ -63,7 +62,7 @@ def spelled(method, url, body, kind):
 
 
 def sent(markup, values, charset="utf-8"):
-    ask = submission(Leads(page_of(markup, charset), "").whole_document, values)
+    ask = submission(page_of(markup, charset), values)
     return spelled(ask.method, ask.url, ask.body, ask.headers.get("Content-Type", ""))
 
 

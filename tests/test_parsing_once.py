@@ -1,6 +1,7 @@
 """A page is parsed once, however many parts of debye read it."""
 
 import json
+import random
 from collections import Counter
 from pathlib import Path
 
@@ -12,7 +13,8 @@ from debye.pages.document import Document
 from debye.pages.preparation import Preparation
 from debye.pages.sharing import shared
 from debye.pages.syntax import opened
-from tests.shop_server import DATA, STOCK
+from tests.shop_server import DATA, STOCK, listing
+from tests.sites import markup
 
 
 @pytest.fixture
@@ -43,6 +45,45 @@ def test_collect_parses_each_page_once(site, collect, parses, steps):
     parses.clear()
     assert collect("/books", next="Next", follow={"url": "detail.json"}) == (DATA, [])
     assert list(parses.values()) == [1] * (3 + len(STOCK))
+
+
+LOGS_OUT = "<meta http-equiv=refresh content='900; url=/login'>"
+SHADOW = "<x-menu><template shadowrootmode=open><a href=/about>About</a><slot></slot></template></x-menu>"
+
+
+@pytest.mark.parametrize("extra", [LOGS_OUT, SHADOW, LOGS_OUT + SHADOW, "<script>menu.shadowRoot</script>"])
+@pytest.mark.parametrize("steps", [{}, {"shadow_roots": True}])
+def test_collect_parses_a_page_with_a_refresh_or_shadow_roots_once(site, collect, parses, extra, steps):
+    wrapper = json.loads(Path("list.json").read_bytes())
+    Path("list.json").write_text(json.dumps(wrapper | steps | {"version": 4}))
+    addresses = ["/books", "/books?page=2", "/books?page=3"]
+    site.troubles = {own: [(200, listing(STOCK, "/books", n) + extra)] for n, own in enumerate(addresses, 1)}
+    parses.clear()
+    assert collect("/books", next="Next") == (STOCK, [])
+    assert list(parses.values()) == [1, 1, 1]
+
+
+@pytest.mark.parametrize("extra", ["", LOGS_OUT, SHADOW])
+def test_collect_parses_a_form_once(site, collect, parses, extra):
+    site.troubles = {"/search": [(200, markup(f"<form action=/books><input name=page></form>{extra}"))]}
+    parses.clear()
+    assert collect("/search", form={"page": "2"}) == (STOCK[3:6], [])
+    assert list(parses.values()) == [1, 1]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_shared_page_gives_each_reader_the_tree_of_a_parse_of_its_own(seed):
+    rng = random.Random(seed)
+    tags = ["div", "p", "b", "x-card", "li", "table", "td", "svg", "slot", "template", "select"]
+    pieces = [*(f"<{tag}>" for tag in tags), *(f"</{tag}>" for tag in tags), "a", " ", "b &amp; c", "<!-- -->"]
+    roots = ["shadowrootmode=open", "shadowRootMode=CLOSED", "shadowrootmode=other", "shadowroot=open"]
+    pieces += [f"<template {own}>{rest}" for own in roots for rest in ("", "in<slot></slot></template>out")]
+    for _ in range(200):
+        page = debye.Page("<div>" + "".join(rng.choices(pieces, k=10)), name="a.html")
+        once = shared(page)
+        for steps in rng.sample([Preparation(), Preparation(shadow_roots=True)] * 2, 4):
+            ours, theirs = (Document(own, steps).tree for own in (once, page))
+            assert (ours.html, list(ours.strings)) == (theirs.html, list(theirs.strings))
 
 
 @pytest.mark.parametrize(

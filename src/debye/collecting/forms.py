@@ -10,6 +10,8 @@ from debye.collecting.messages import Ask
 from debye.model.errors import AgentError
 from debye.pages.document import Document
 from debye.pages.html import Element
+from debye.pages.page import Page
+from debye.pages.preparation import Preparation
 from debye.pages.text import own_text, text_before, whole_text
 
 _FIELDS = (
@@ -29,10 +31,12 @@ _TAKES = {
 }
 
 
-def submission(document: Document, values: Mapping[str, str]) -> Ask:
-    """The first form that has all the fields, with its hidden and preset fields as they are."""
-    # A copy is filled in, and it knows where its tags stand.
-    document = Document(document.page, document.preparation, places=True)
+def submission(page: Page, values: Mapping[str, str], encoding: str = "") -> Ask:
+    """The first form that has all the fields, with its hidden and preset fields as they are.
+
+    The page's tree is filled in, so a shared page is of no further use.
+    """
+    document = Document(page, Preparation(encoding=encoding, shadow_roots=True), places=True)
     form, controls = _form_with(values, document)
     buttons = [control for control in controls if control.matches(SUBMIT)]
     # If none is enabled, a script does that once the form is filled in.

@@ -15,11 +15,15 @@ _LONGEST_WAIT = 30
 _TEXTS_IN_A_STUB = 6
 
 
-def refresh_target(content: bytes, url: str, content_type: str) -> str:
-    """Empty unless the page only passes its reader on. One that is there to be read may reload or log out later."""
-    if not (tag := _MAY_REFRESH.search(content)):
+def refresh_target(page: Page, *, places: bool = False) -> str:
+    """Empty unless the page only passes its reader on. One that is there to be read may reload or log out later.
+
+    `places` says how the page will be parsed next, so that a shared one is parsed only once.
+    """
+    content, url = page.content, page.url or ""
+    if not isinstance(content, bytes) or not (tag := _MAY_REFRESH.search(content)):
         return ""
-    document = Document(Page(content, name=url, url=url, content_type=content_type))
+    document = Document(page, places=places)
     for meta in document.tree.select("meta[http-equiv=refresh i][content]"):
         if found := _CONTENT.fullmatch(meta.attr("content") or ""):
             seconds, link = int(found[1] or 0), found[3].partition(found[2])[0] if found[2] else found[3]

@@ -11,6 +11,7 @@ from debye.collecting.messages import Ask, Reply
 from debye.collecting.refresh import refresh_target
 from debye.model.errors import PageError
 from debye.pages.page import Page
+from debye.pages.sharing import SharedPage, with_parses_of
 from debye.pages.sniffing import page_from
 from debye.pipeline.processes import ahead
 
@@ -19,9 +20,12 @@ _MOST_REFRESHES = 5
 
 
 class Pending(NamedTuple):
+    """`places` says that the page will be parsed with them, as a form is."""
+
     key: str
     role: str
     future: Future[Reply]
+    places: bool = False
 
 
 class Supply:
@@ -35,6 +39,8 @@ class Supply:
         self.gaps: list[PageError] = []
         self.saw_more = False
         self._keys: dict[str, set[str]] = {}
+        # The page that was last searched for a refresh, which may have taken a parse.
+        self._latest = SharedPage(b"")
 
     def ask(self, ask: Ask, role: str, key: str = "", *, afresh: bool = False) -> Pending:
         key, future = key or ask.url, Future[Reply]()
@@ -46,7 +52,7 @@ class Supply:
         return Pending(key, role, future)
 
     def reply(self, pending: Pending) -> Reply:
-        reply = self._past_refreshes(pending.future.result())
+        reply = self._past_refreshes(pending.future.result(), pending.places)
         for remark in (remark for remark in reply.remarks if remark not in self._remarked):
             self._remarked.add(remark)
             self._report(remark)
@@ -64,20 +70,24 @@ class Supply:
             self._archive.add(pending.role, pending.key, reply)
         return reply
 
-    def _past_refreshes(self, reply: Reply) -> Reply:
+    def _past_refreshes(self, reply: Reply, places: bool) -> Reply:
         """As with a redirect, the page at the end is kept as the answer. Each step is a request like any other."""
         steps = 0
-        while self.fetcher and (target := refresh_target(reply.content, reply.url, reply.content_type)):
+        while self.fetcher and (target := self._refresh_target(reply, places)):
             if (steps := steps + 1) > _MOST_REFRESHES:
                 return Reply(reply.url, problem=f"it refreshes more than {_MOST_REFRESHES} times, probably in a loop")
             reply = self.fetcher.fetch(Ask(target, headers={"Referer": reply.url.partition("#")[0]})).result()
             reply.problem = reply.problem and f"it refreshes to {target}, and {reply.problem}"
         return reply
 
+    def _refresh_target(self, reply: Reply, places: bool) -> str:
+        self._latest = SharedPage(reply.content, name=reply.url, url=reply.url, content_type=reply.content_type)
+        return refresh_target(self._latest, places=places)
+
     def page(self, pending: Pending) -> Page | PageError:
         try:
             reply = self.reply(pending)
-            return page_from(reply.content, reply.url, reply.url, reply.content_type)
+            return with_parses_of(self._latest, page_from(reply.content, reply.url, reply.url, reply.content_type))
         except PageError as error:
             self.journal.forget(pending.key)
             return error

@@ -90,12 +90,12 @@ class Walk:
         """An unfinished search is made anew, since the server may keep it in a session that is gone."""
         supply, key = self._supply, f"{url.partition('#')[0]}#{urlencode(values)}"
         is_done = supply.journal.get(f"done {key}") is not None
-        form = supply.page(supply.ask(Ask(url), OTHER, afresh=not is_done))
+        form = supply.page(supply.ask(Ask(url), OTHER, afresh=not is_done)._replace(places=True))
         if isinstance(form, PageError):
             yield form
             return
         try:
-            ask = submission(Leads(form, self._encoding).whole_document, values)
+            ask = submission(form, values, self._encoding)
         except AgentError as error:
             supply.forget(form)
             # One bad row must not undo the searches before it.

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from copy import deepcopy
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import count
 
 from debye.model.errors import PageError
@@ -10,25 +10,12 @@ from debye.pages import grid, json_tree, nesting, reshaping, unfolding
 from debye.pages.html import Element, Node, Tree, decode, merged, parse_html
 from debye.pages.page import Page, charset_of, is_html, xml_charset_of
 from debye.pages.preparation import AS_IT_IS, Preparation, changes_the_tree
-from debye.pages.sharing import SharedPage, json_in, parsed_once, xml_in
+from debye.pages.sharing import SharedPage, html_in, json_in, xml_in
 from debye.pages.spans import Span
 from debye.pages.text import first_words
 from debye.pages.xml_tree import xml_spans
 
 _MOST_MERGED = 500
-# The source with the end tags that a page lacks, and where in it they stand.
-_Closed = tuple[str, list[tuple[int, int]]]
-
-
-def _html_tree(
-    page: Page, charset: str | None, places: bool, templates: bool
-) -> tuple[Tree, str | None, _Closed | None]:
-    """With the charset that it turned out to have."""
-    tree = parse_html(page.content, charset=charset, places=places, keeps_templates=templates)
-    if not nesting.is_too_deep(tree):
-        return tree, tree.encoding, None
-    closed = nesting.with_rows_closed(decode(page.content, tree.encoding), page.name, keeps_templates=templates)
-    return parse_html(closed[0], places=places, keeps_templates=templates), tree.encoding, closed
 
 
 class Document:
@@ -69,8 +56,7 @@ class Document:
             if nesting.is_too_deep(tree):
                 raise PageError(f"{page.name} is nested more than {nesting.DEEPEST} deep, which is the limit.")
         else:
-            way = charset, places, steps.shadow_roots and unfolding.may_have_shadow_roots(page.content)
-            tree, self.charset, closed = parsed_once(page, way, partial(_html_tree, page, *way))
+            tree, self.charset, closed = html_in(page, charset, places=places, unfolded=steps.shadow_roots)
             if closed:
                 self.source, self.added = closed
         if isinstance(page, SharedPage) and changes_the_tree(steps):
@@ -91,8 +77,6 @@ class Document:
 
     def _reshape(self, scripts: str, places: bool) -> None:
         tree, steps = self.tree, self.preparation
-        if steps.shadow_roots:
-            unfolding.unfold_shadow_roots(tree)
         if steps.comments:
             self.spans |= unfolding.unfold_comments(tree, steps.comments, self.source if places else None)
         for template in tree.select("template"):

@@ -32,7 +32,7 @@ AS_IT_IS = Preparation()
 
 
 def changes_the_tree(preparation: Preparation) -> bool:
-    """Shadow roots do not count: a page that has some is parsed in a way of its own, and they unfold only once."""
+    """Shadow roots do not count: they are unfolded once, in a tree that all who want them share."""
     return bool(preparation.json_paths) or any(getattr(preparation, name) for name in SELECTORS)
 
 

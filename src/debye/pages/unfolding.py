@@ -8,15 +8,32 @@ from debye.pages.html import Comment, Element, Node, Text, Tree, parse_fragment
 from debye.pages.spans import Span
 
 SHADOW_ROOT = "template[shadowrootmode], template[shadowroot]"
+_ATTACHED = "template:is([shadowrootmode=open i], [shadowrootmode=closed i])"
+# Besides custom elements, by the DOM standard.
+_HOSTS = "article, aside, blockquote, body, div, footer, h1, h2, h3, h4, h5, h6, header, main, nav, p, section, span"
 HAS_TAG = re.compile(r"</[a-zA-Z][\w:-]*>|<(?:br|p|li|img|hr)[\s/>]", re.IGNORECASE)
 _TABLE_PARTS = re.compile(r"\s*<(?:(?P<tbody>tr)|(?P<tr>t[dh])|(?P<table>tbody|thead))[\s>]", re.IGNORECASE)
 
 
-def may_have_shadow_roots(content: str | bytes) -> bool:
-    if isinstance(content, str):
-        return "shadowroot" in content.lower()
-    # In UTF-16 every other byte is a zero.
-    return b"shadowroot" in content.replace(b"\0", b"").lower()
+def drop_shadow_roots(tree: Tree) -> bool:
+    """Make it the tree that the parser builds if it does not keep templates, and say whether that could be done.
+
+    It cannot if a root stands where none is allowed, since the parser may have moved it there from its host.
+    """
+    hosts = set[Node]()
+    for template in tree.select(_ATTACHED):
+        host, before, after = template.parent, template.previous_sibling, template.next_sibling
+        if type(host) is not Element or host in hosts or not _can_host(host):
+            return False
+        hosts.add(host)
+        template.extract()
+        if type(before) is Text and type(after) is Text:
+            before.data += after.extract().data
+    return True
+
+
+def _can_host(element: Element) -> bool:
+    return element.namespace.value == "html" and ("-" in element.tag or element.matches(_HOSTS))
 
 
 def unfold_shadow_roots(tree: Tree) -> None:
