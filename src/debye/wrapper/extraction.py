@@ -233,7 +233,7 @@ class Extraction:
             elements, indexes = self._deal(search, bounds)
             if type(indexes) is range:
                 values = self._read(first, pattern, elements)
-                found = dict(zip(indexes, values, strict=True))
+                found = dict(enumerate(values))
             elif len(set(indexes)) == len(indexes):
                 values = self._read(first, pattern, elements)
                 found = dict(zip(reversed(indexes), reversed(values), strict=True))

@@ -1,5 +1,6 @@
 """What some elements of a page show on one subject, and which of them meet a condition on it."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import chain, compress, filterfalse
 
@@ -19,15 +20,19 @@ class Facts:
     def __init__(self, document: Document, about: Subject, elements: list[Element], deadline: Deadline | None) -> None:
         self._document, self._about, self._elements, self._deadline = document, about, elements, deadline
         self._facts: list[str] = []
-        self._distinct: set[str] | None = None
+        self._groups: dict[str, list[Element]] = defaultdict(list)
 
     def all_that(self, holds: Holds) -> list[Element]:
-        if self._distinct is None:
-            while len(self._facts) < len(self._elements):
+        elements, facts, groups = self._elements, self._facts, self._groups
+        if not groups:
+            while len(facts) < len(elements):
                 self._find_more(STEP)
-            self._distinct = set(self._facts)
-        met = set(filter(holds, self._distinct))
-        return list(compress(self._elements, map(met.__contains__, self._facts))) if met else []
+            for fact, element in zip(facts, elements, strict=True):
+                groups[fact].append(element)
+        met = set(filter(holds, groups))
+        if len(met) < 2:
+            return groups[met.pop()] if met else []
+        return list(compress(elements, map(met.__contains__, facts)))
 
     def first_that(self, holds: Holds) -> list[Element]:
         """One element, or none."""

@@ -76,4 +76,6 @@ _selection = lru_cache(maxsize=4096)(Selection)
 
 @lru_cache(maxsize=4096)
 def _filtered(source: Search, about: Subject, condition: Condition) -> Filtered:
-    return Filtered(source, about, judge(condition))
+    holds = judge(condition)
+    # Endings are slow to compare, and a site's labels recur from page to page.
+    return Filtered(source, about, lru_cache(maxsize=256)(holds) if condition.inflected else holds)
