@@ -10,7 +10,7 @@ from msgspec import Struct
 from debye.pages.html import Element, Selector, children_of
 from debye.pages.text import read_all, whole_text
 
-CELLS = Selector("td, th")
+CELLS = Selector("td,th")
 _HEADER_ROW = "thead > tr, tr:not(:has(> td))"
 _HEADER_ROWS = Selector(_HEADER_ROW)
 _MERGED = Selector("[colspan], [rowspan]")

@@ -1,7 +1,7 @@
 """The text in and around an element, as a reader sees it."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from debye.pages.html import Element, Node, Selector, Text
 
@@ -27,8 +27,11 @@ _SHORT_COLUMN = 100
 _has_word = re.compile(r"[^\W_]").search
 
 
-def _flow(nodes: Iterable[Node]) -> str:
-    """The text of the nodes, with a mark at each line break. The parser limits how deep this recurses."""
+def _flow(nodes: Iterable[Node], known: Mapping[Element, str] = {}) -> str:
+    """The text of the nodes, with a mark at each line break. The parser limits how deep this recurses.
+
+    `known` has what it gave for some elements before.
+    """
     text = ""
     for node in nodes:
         if type(node) is Text:
@@ -36,11 +39,11 @@ def _flow(nodes: Iterable[Node]) -> str:
         elif type(node) is Element:
             tag = node.tag
             if tag not in _SPECIAL:
-                text += _flow(node)
+                text += _flow(node, known)
             elif tag == "br" and not len(node):
                 text += _BREAK * 2
             elif tag in BLOCKS:
-                text += f"{_BREAK}{_flow(node)}{_BREAK}"
+                text += f"{_BREAK}{known[node] if node in known else _flow(node, known)}{_BREAK}"
     return text
 
 
@@ -50,8 +53,12 @@ def _inside(element: Element) -> str:
 
 def _insides(elements: list[Element]) -> list[str]:
     """Most elements hold only text, which one call can tell of them all."""
-    if uncommon := set(_HAS_UNCOMMON.filter(elements)):
-        return [_flow(element) if element in uncommon else element.text for element in elements]
+    flows: dict[Element, str] = {}
+    # Backwards, so that a row of a table that lays out the page need not walk the rows in it again.
+    for element in reversed(_HAS_UNCOMMON.filter(elements)):
+        flows[element] = _flow(element, flows)
+    if flows:
+        return [flows[own] if own in flows else own.text for own in elements]  # noqa: SIM401 - it would read them all
     return [element.text for element in elements]
 
 
