@@ -5,6 +5,7 @@ import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from unittest.mock import patch
 
 import debye
 
@@ -35,7 +36,9 @@ def cost(work: Callable[[], object]) -> tuple[float, float]:
         work()
         times.append(time.process_time() - started)
     tracemalloc.start()
-    work()
+    # Tracing makes learning several times slower, which is past its time limit.
+    with patch("debye.indexing.time_limit.SECONDS", 3600):
+        work()
     peak = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     return min(times), peak
