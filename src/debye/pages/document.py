@@ -2,33 +2,20 @@
 
 from bisect import bisect_right
 from copy import deepcopy
-from functools import cached_property, partial
-from itertools import count, repeat
+from functools import cached_property
+from itertools import count
 
 from debye.model.errors import PageError
 from debye.pages import grid, json_tree, nesting, reshaping, unfolding
 from debye.pages.html import Element, Node, Tree, decode, merged, parse_html
 from debye.pages.page import Page, charset_of, is_html, xml_charset_of
 from debye.pages.preparation import AS_IT_IS, Preparation, changes_the_tree
-from debye.pages.sharing import SharedPage, json_in, parsed_once, xml_in
+from debye.pages.sharing import SharedPage, html_in, json_in, xml_in
 from debye.pages.spans import Span
 from debye.pages.text import first_words
 from debye.pages.xml_tree import xml_spans
 
 _MOST_MERGED = 500
-# The source with the end tags that a page lacks, and where in it they stand.
-_Closed = tuple[str, list[tuple[int, int]]]
-
-
-def _html_tree(
-    page: Page, charset: str | None, places: bool, templates: bool
-) -> tuple[Tree, str | None, _Closed | None]:
-    """With the charset that it turned out to have."""
-    tree = parse_html(page.content, charset=charset, places=places, keeps_templates=templates)
-    if not nesting.is_too_deep(tree):
-        return tree, tree.encoding, None
-    closed = nesting.with_rows_closed(decode(page.content, tree.encoding), page.name, keeps_templates=templates)
-    return parse_html(closed[0], places=places, keeps_templates=templates), tree.encoding, closed
 
 
 class Document:
@@ -49,8 +36,8 @@ class Document:
         self.added: list[tuple[int, int]] = []
         self.tree = self._parsed(places)
         self._reshape(scripts, places)
-        self._tables: dict[Element, dict[Element, grid.Cell]] = {}
-        self._cells: dict[Element, grid.Cell] = {}
+        self._tables: dict[Element, dict[grid.Cell, list[Element]]] = {}
+        self._cells: dict[Element, dict[Element, grid.Cell]] = {}
         self._names: dict[Element, dict[Element, grid.Names]] = {}
         self._shifted: dict[Element, bool] = {}
         self._headings: dict[str, dict[Element, str]] = {}
@@ -69,8 +56,7 @@ class Document:
             if nesting.is_too_deep(tree):
                 raise PageError(f"{page.name} is nested more than {nesting.DEEPEST} deep, which is the limit.")
         else:
-            way = charset, places, steps.shadow_roots and unfolding.may_have_shadow_roots(page.content)
-            tree, self.charset, closed = parsed_once(page, way, partial(_html_tree, page, *way))
+            tree, self.charset, closed = html_in(page, charset, places=places, unfolded=steps.shadow_roots)
             if closed:
                 self.source, self.added = closed
         if isinstance(page, SharedPage) and changes_the_tree(steps):
@@ -91,8 +77,6 @@ class Document:
 
     def _reshape(self, scripts: str, places: bool) -> None:
         tree, steps = self.tree, self.preparation
-        if steps.shadow_roots:
-            unfolding.unfold_shadow_roots(tree)
         if steps.comments:
             self.spans |= unfolding.unfold_comments(tree, steps.comments, self.source if places else None)
         for template in tree.select("template"):
@@ -155,24 +139,16 @@ class Document:
 
     def cell(self, element: Element) -> grid.Cell | None:
         """The table cell that the element is in."""
-        cell = element if element in self._cells else element.closest("td,th")
-        if cell in self._cells:
-            return self._cells[cell]
-        table = cell.closest("table") if cell is not None else None
-        return None if cell is None or table is None else self.cells(table).get(cell)
+        cell = element.closest("td,th")
+        if cell is None or (table := cell.closest("table")) is None:
+            return None
+        if table not in self._cells:
+            self._cells[table] = {own: place for place, alike in self.columns(table).items() for own in alike}
+        return self._cells[table].get(cell)
 
-    def cells_of(self, elements: list[Element]) -> list[grid.Cell | None]:
-        """The `cell` of each. Those of one selector are mostly all cells themselves, or none is."""
-        known = self._cells.get
-        if elements and elements[0].tag == "td":
-            return [known(element) or self.cell(element) for element in elements]
-        cells = map(Element.closest, elements, repeat("td,th"))
-        return [None if cell is None else known(cell) or self.cell(cell) for cell in cells]
-
-    def cells(self, table: Element) -> dict[Element, grid.Cell]:
+    def columns(self, table: Element) -> dict[grid.Cell, list[Element]]:
         if table not in self._tables:
             self._tables[table] = grid.lay_out(table)
-            self._cells |= self._tables[table]
         return self._tables[table]
 
     def names(self, element: Element) -> grid.Names:
@@ -186,7 +162,7 @@ class Document:
 
     def has_shifted_cells(self, table: Element) -> bool:
         if table not in self._shifted:
-            self._shifted[table] = any(cell.is_shifted for cell in self.cells(table).values())
+            self._shifted[table] = any(cell.is_shifted for cell in self.columns(table))
         return self._shifted[table]
 
     def heading(self, element: Element, selector: str) -> str:

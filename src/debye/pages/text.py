@@ -1,7 +1,7 @@
 """The text in and around an element, as a reader sees it."""
 
 import re
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 
 from debye.pages.html import Element, Node, Selector, Text
 
@@ -17,11 +17,21 @@ _UNCOMMON = ":not(a, span, b, i, font, strong, em, img, code, small, sup, time, 
 _HAS_UNCOMMON = Selector(f":has(> *):has({_UNCOMMON})")
 # White space to str.split, and unlike a newline it does not occur in markup that is merely wrapped.
 _BREAK = "\u2028"
+# What else is white space to str.split.
+_ODD_ASCII_SPACES = "\n\t\r\v\f\x1c\x1d\x1e\x1f"
+_ODD_SPACES = f"{_ODD_ASCII_SPACES}\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
+_SPACES = re.compile("   *")
+_SHORT_COLUMN = 100
 _has_word = re.compile(r"[^\W_]").search
 
 
-def _flow(nodes: Iterable[Node]) -> str:
-    """The text of the nodes, with a mark at each line break. The parser limits how deep this recurses."""
+def _flow(nodes: Iterable[Node], known: Mapping[Element, str] = {}) -> str:
+    """The text of the nodes, with a mark at each line break. The parser limits how deep this recurses.
+
+    `known` has what it gave for some elements before.
+    """
     text = ""
     for node in nodes:
         if type(node) is Text:
@@ -29,11 +39,11 @@ def _flow(nodes: Iterable[Node]) -> str:
         elif type(node) is Element:
             tag = node.tag
             if tag not in _SPECIAL:
-                text += _flow(node)
+                text += _flow(node, known)
             elif tag == "br" and not len(node):
                 text += _BREAK * 2
             elif tag in BLOCKS:
-                text += f"{_BREAK}{_flow(node)}{_BREAK}"
+                text += f"{_BREAK}{known[node] if node in known else _flow(node, known)}{_BREAK}"
     return text
 
 
@@ -43,16 +53,28 @@ def _inside(element: Element) -> str:
 
 def _insides(elements: list[Element]) -> list[str]:
     """Most elements hold only text, which one call can tell of them all."""
-    if uncommon := set(_HAS_UNCOMMON.filter(elements)):
-        return [_flow(element) if element in uncommon else element.text for element in elements]
+    flows: dict[Element, str] = {}
+    # Backwards, so that a row of a table that lays out the page need not walk the rows in it again.
+    for element in reversed(_HAS_UNCOMMON.filter(elements)):
+        flows[element] = _flow(element, flows)
+    if flows:
+        return [flows[own] if own in flows else own.text for own in elements]  # noqa: SIM401 - it would read them all
     return [element.text for element in elements]
 
 
 def _squeezed(texts: list[str]) -> list[str]:
-    """With single spaces between the words. Every other kind of white space counts as unprintable."""
-    return [
-        text if text.isprintable() and "  " not in text else " ".join(text.split()) for text in map(str.strip, texts)
-    ]
+    """With single spaces between the words. To search a long column for signs is quicker than to split it."""
+    texts = list(map(str.strip, texts))
+    column = given = "\0".join(texts)
+    if len(column) > _SHORT_COLUMN:
+        for sign in _ODD_ASCII_SPACES if column.isascii() else _ODD_SPACES:
+            if sign in column:
+                column = column.replace(sign, " ")
+        if (column := _SPACES.sub(" ", column)) == given:
+            return texts
+        if len(squeezed := column.split("\0")) == len(texts):
+            return squeezed
+    return list(map(" ".join, map(str.split, texts)))
 
 
 def _bare_text(nodes: Iterable[Node]) -> str:
