@@ -236,3 +236,36 @@ def test_a_second_link_that_each_record_has_makes_no_inner_table():
     wanted = [{"title": b["title"], "author": b["author"], "file": f"/pdf/{b['price']}.pdf"} for b in BOOKS]
     wrapper = debye.structure(listing, by_column(wanted[:3]))
     assert (wrapper.extract(listing), wrapper.doubts) == (wanted, ())
+
+
+def test_a_neighbour_that_most_records_have_makes_no_list():
+    wanted = [{"title": book["title"], "posted": f"{at + 2} weeks ago"} for at, book in enumerate(BOOKS)]
+    views = ["" if at == 5 else f"<li>{at + 1},{at}17 views</li>" for at in range(len(wanted))]
+    card = "<div class=video><h3>{title}</h3><ul><li>{posted}</li>"
+    listing = page("".join(f"{each(card, [one])}{count}</ul></div>" for one, count in zip(wanted, views, strict=True)))
+    assert debye.structure(listing, by_column(wanted[:2])).extract(listing) == wanted
+
+
+def test_first_items_of_lists_of_many_lengths_stand_for_the_lists():
+    words = ["sea", "salt", "winter", "north", "iron"]
+    wanted = [{"title": b["title"], "tags": [f"{w}-{at}" for w in words[: 2 + at % 4]]} for at, b in enumerate(BOOKS)]
+    tags = ("".join(f"<li>{tag}</li>" for tag in book["tags"]) for book in wanted)
+    shop = page("".join(f"<div><h3>{b['title']}</h3><ul>{own}</ul></div>" for b, own in zip(wanted, tags, strict=True)))
+    values = {"title": [book["title"] for book in wanted[:3]], "tags": [book["tags"][0] for book in wanted[:3]]}
+    assert debye.structure(shop, values).extract(shop) == wanted
+
+
+def test_a_value_that_is_cut_in_two_ways_makes_no_list():
+    wanted = [{"title": book["title"], "price": book["price"]} for book in BOOKS]
+    plain = "<div class=row><div class=name>{title}</div><b>{price}</b></div>"
+    linked = "<div class=row><div class=name><a href=/b>{title}</a> <small>In stock</small></div><b>{price}</b></div>"
+    shop = page("".join(each(linked if at else plain, [book]) for at, book in enumerate(wanted)))
+    assert debye.structure(shop, by_column(wanted[:3])).extract(shop) == wanted
+
+
+def test_a_value_given_for_each_record_is_theirs_and_not_the_menus():
+    wanted = [{"time": f"{hour:02}:30", "category": "Music" if hour < 16 else "Film"} for hour in range(20)]
+    menu = "".join(f"<li><a class=category href=/{name}>{name}</a>" for name in ("News", "Sport", "Music", "Series"))
+    show = "<div class=show><div><b>{time}</b></div><div><h3>A show</h3><p><i>{category} (90')</i></p></div></div>"
+    listing = page(f"<ul>{menu}</ul>{each(show, wanted)}")
+    assert debye.structure(listing, by_column(wanted[:3])).extract(listing) == wanted

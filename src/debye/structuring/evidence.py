@@ -13,9 +13,17 @@ _PLACING = {
     "loose: a later copy": -0.2,
     "loose: of the column's kin": 1.0,
     "loose: on another column's spot": -3.0,
-    "loose: on a spot that its column has already": -2.0,
-    "loose: once on a page": 1.0,
+    "loose: on a spot that its column has already": -4.0,
+    "loose: once on a page": 2.5,
     "loose: spots that suit it as well (log)": -0.5,
+}
+_RANKS = {
+    "rank: values are left out": -0.75,
+    "rank: further given values that have it": 1.0,
+    # People pick the first item of a list.
+    "rank: further given values that are first": 0.5,
+    "rank: runs of another length": -3.0,
+    "rank: its values look more like the given": 4.0,
 }
 _READINGS = {
     "examples: values that were not given": -1.5,
@@ -43,6 +51,12 @@ _READINGS = {
 def placing_scale() -> Scale:
     """The learner's own weights for placing, and those that tie loose values together."""
     return Scale({**shipped_weights().table, **{name: {PLACING: own} for name, own in _PLACING.items()}}, (PLACING,))
+
+
+@cache
+def rank_scale() -> Scale:
+    """Above zero, a column is taken to be one rank of what its rule finds."""
+    return Scale({name: {GENERAL: weight} for name, weight in _RANKS.items()}, (GENERAL,))
 
 
 @cache

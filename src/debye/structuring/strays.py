@@ -1,18 +1,18 @@
 """Leaving out found values that are likely wrong. A stray one makes a false cycle; a lost one does not."""
 
-from bisect import bisect_left
-from itertools import groupby, pairwise, permutations
+from itertools import groupby, pairwise
 from math import inf
 
 from debye.indexing.site import Site
 from debye.structuring.occurrences import Located, depth_of
+from debye.structuring.ranks import at_given_ranks
 
 _RARE = 0.15
 _FEWEST_JOINTS = 3
 
 
 def without_strays(site: Site, located: list[Located]) -> list[Located]:
-    return _without_outsiders(site, _without_doubles(_without_turns(_without_intruders(located))))
+    return _without_outsiders(site, _without_doubles(at_given_ranks(_without_copies(_without_intruders(located)))))
 
 
 def _without_intruders(located: list[Located]) -> list[Located]:
@@ -29,41 +29,31 @@ def _without_intruders(located: list[Located]) -> list[Located]:
     return [one for one in located if one not in strays]
 
 
-def _without_turns(located: list[Located]) -> list[Located]:
-    """A rule finds two columns if it gives just so many values for each of another, and the given are at one rank."""
-    columns: dict[str, list[Located]] = {}
-    for value in located:
-        columns.setdefault(value.column, []).append(value)
-    strays, pages = set[Located](), len({one.page for one in located})
-    for own, other in permutations(columns.values(), 2):
-        times = len(own) // len(other)
-        ranks = [at % times for at, one in enumerate(own) if one.is_given] if times > 1 else []
-        is_regular = len(other) > pages and [one.page for one in own] == [o.page for o in other for _ in range(times)]
-        if is_regular and _is_one_rank(ranks):
-            between = {bisect_left(own, later) - bisect_left(own, one) for one, later in pairwise(other)}
-            strays.update(one for at, one in enumerate(own) if between == {times} and at % times != ranks[0])
+def _without_copies(located: list[Located]) -> list[Located]:
+    """The items of a list never overlap. Of two values of a column that do, the given one stays, or else the first."""
+    last, strays = dict[str, Located](), set[Located]()
+    for value in (one for one in located if one.is_visible):
+        before = last.get(value.column)
+        if before and before.page == value.page and before.end > value.offset:
+            if not value.is_given:
+                strays.add(value)
+                continue
+            strays.update(() if before.is_given else [before])
+        last[value.column] = value
     return [one for one in located if one not in strays]
 
 
-def _is_one_rank(ranks: list[int]) -> bool:
-    """Two firsts are no evidence: people pick the first item of a list."""
-    return len(set(ranks)) == 1 and len(ranks) > (1 if ranks[0] else 2)
-
-
 def _without_doubles(located: list[Located]) -> list[Located]:
-    """A column is no list if it seldom repeats, or always equally often with its given values at one rank."""
+    """A column is no list if it seldom repeats."""
     runs: dict[str, list[list[Located]]] = {}
     for (_, column), group in groupby(located, lambda one: (one.page, one.column)):
         runs.setdefault(column, []).append(list(group))
-    strays, pages = set[Located](), len({one.page for one in located})
+    strays = set[Located]()
     for own in runs.values():
-        given = [[rank for rank, one in enumerate(run) if one.is_given] for run in own]
-        ranks = [rank for run in given for rank in run]
         is_rare = sum(len(run) > 1 for run in own) < _RARE * len(own)
-        is_fixed = _is_one_rank(ranks) and len(own) > pages and len(set(map(len, own))) == 1
-        if (is_rare or is_fixed) and all(len(run) <= 1 for run in given):
-            for run, shown in zip(own, given, strict=True):
-                kept = run[shown[0] if shown else ranks[0] if is_fixed else 0]
+        if is_rare and all(sum(one.is_given for one in run) <= 1 for run in own):
+            for run in own:
+                kept = next((one for one in run if one.is_given), run[0])
                 strays.update(one for one in run if one is not kept)
     return [one for one in located if one not in strays]
 
