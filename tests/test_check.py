@@ -272,3 +272,37 @@ def test_more_hits_are_never_likelier(seed):
     chances = [chance_of_as_many((hits, trials, pages), before, (0.15, 1.5)) for hits in range(0, trials + 1, 7)]
     assert chances[0] == pytest.approx(1)
     assert chances == sorted(chances, reverse=True)
+
+
+def test_a_run_in_which_no_page_has_a_record():
+    wrapper = debye.learn([page(book_list(BOOKS[at : at + 2]), name=str(at)) for at in range(0, 8, 2)], BOOKS[0])
+    nothing = [page("<p>No books match your search.</p>", name=str(at)) for at in range(3)]
+    assert list(map(str, debye.check(wrapper, nothing).findings)) == [
+        "None of the 3 pages has a record; 4 of 4 had some."
+    ]
+    assert debye.check(wrapper, [*nothing, cards(CARD)]).ok
+    assert (
+        str(debye.check(wrapper, nothing[0]))
+        == "No change is seen, but there was nothing to check: 0 records from 1 page."
+    )
+
+
+def test_renamed_classes_on_a_page_with_less_prose_are_not_taken_for_no_results():
+    def manual(prefix, sentences, records):
+        frame = "".join(f"<div class={prefix}{part}></div>" for part in ("top", "crumbs", "side", "intro", "foot"))
+        rows = each(f"<div class={prefix}row><h3>{{title}}</h3><p class={prefix}cost>{{price}}</p></div>", records)
+        prose = "This sentence says something about the books below. " * sentences
+        return debye.Page(f"<p>Prev<p>Up<p>Home<p>Next</p>{frame}<p>{prose}</p><section>{rows}</section>")
+
+    wrapper = debye.learn([manual("a-", 60, BOOKS[:4]), manual("a-", 50, BOOKS[4:])], only(BOOKS, "title", "price")[0])
+    assert found(debye.check(wrapper, manual("b-", 5, OTHERS))) == [("template", "")]
+    assert debye.check(wrapper, manual("a-", 5, [])).ok
+
+
+def test_a_column_that_few_records_lacked_is_lost_in_half():
+    bare = CARD.replace('<span class="by">{author}</span>', "")
+    wrapper = debye.learn(page(f"<ul>{each(CARD, BOOKS * 3)}{each(bare, OTHERS[:2])}</ul>"), BOOKS[0])
+    assert found(debye.check(wrapper, page(f"<ul>{each(CARD, BOOKS)}{each(bare, BOOKS)}</ul>"))) == [
+        ("emptied", "author")
+    ]
+    assert debye.check(wrapper, page(f"<ul>{each(CARD, BOOKS * 2)}{each(bare, OTHERS[:3])}</ul>")).ok

@@ -320,3 +320,12 @@ def test_one_value_stands_for_all_of_a_list_that_is_laid_out_in_rows(row):
     item = "<a>{title}</a> " if "Tags" in row else "<td>{title}"
     shown = page("<table>" + "".join(row.format(each(item, BOOKS[at : at + 2])) for at in range(0, 8, 2)))
     assert debye.learn(shown, {"title": BOOKS[0]["title"]}).extract(shown) == only(BOOKS, "title")
+
+
+def test_records_that_were_all_expanded_still_match_when_they_are_not():
+    def results(state, records):
+        card = f"<li class={state}><div class=info><h3>{{title}}</h3><span class=by>{{author}}</span></div></li>"
+        return page(f"<ul><li><a href=/>Home</a><li><h3>Filters</h3></ul><ul>{each(card, records)}</ul>")
+
+    wrapper = debye.learn(results("list-item-expanded", BOOKS[:5]), only(BOOKS, "title", "author")[0])
+    assert wrapper.extract(results("list-item", BOOKS[5:])) == only(BOOKS[5:], "title", "author")

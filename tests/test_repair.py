@@ -27,7 +27,7 @@ def states(wrapper):
 def test_known_records_are_found_although_prices_changed(books):
     repaired = debye.repair(books, tiles(REPRICED[2:] + OTHERS[:2]), BOOKS)
     assert repaired.extract(tiles(OTHERS)) == OTHERS
-    assert states(repaired) == dict.fromkeys(BOOKS[0], ("repaired", "high"))
+    assert states(repaired) == dict.fromkeys(BOOKS[0], ("repaired", "high")) | {"price": ("repaired", "medium")}
     assert debye.check(repaired, tiles(OTHERS)).ok
 
 
@@ -169,7 +169,9 @@ def redesigned(shop, books):
 def test_repair_command(redesigned, run, ending):
     run("extract", "books.json", "pages", "--type", "price=price", "--page-columns", "-o", f"old.{ending}")
     done = run("repair", "books.json", "new.html", "--known", f"old.{ending}", "-o", "new.json")
-    assert (done.returncode, done.stderr) == (0, "Saved new.json.\n")
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (0, "Saved new.json.")
+    # Half of the prices differ from the known ones.
+    assert [doubt.column for doubt in debye.load("new.json").doubts] == ["price"]
     assert done.stdout.splitlines()[:5] == [
         "title: repaired (high confidence: 8 of 8 known records agree)",
         "  old: the text of `h3`",
@@ -227,3 +229,11 @@ def test_adapting_from_loose_columns():
         **{name: sorted(b[name] for b in BOOKS + OTHERS) for name in BOOKS[0]},
     }
     assert debye.adapt(boxes(SHELVES), known).rename({"items": "books"}).extract(boxes(OTHER_SHELVES)) == OTHER_SHELVES
+
+
+def test_a_column_that_has_moved_out_of_its_record_is_found_there():
+    moved = "<li class=book><h3>{title}</h3><span class=price>${price}</span></li><span class=by>{author}</span>"
+    card = "<li class=book><h3>{title}</h3><span class=price>${price}</span><span class=by>{author}</span></li>"
+    wrapper = debye.learn(page(f"<ul>{each(card, BOOKS * 2)}</ul>"), BOOKS[0])
+    new = page(f"<ul>{each(moved, OTHERS)}</ul>")
+    assert debye.repair(wrapper, new).extract(new) == OTHERS

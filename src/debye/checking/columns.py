@@ -21,7 +21,7 @@ _NOVEL_PRIORS = {"kind": (0.1, 2.0), "outline": (0.4, 2.0)}
 _UNLIKELY = 0.05
 _SUSPICIOUS, _UNLIKELY_GAP, _VERY_UNLIKELY = 0.09, 0.02, 0.005
 _RARER, _FAR_RARER = 0.8, 0.6
-_MUCH_RARER = 0.7
+_MUCH_RARER, _NEARLY_FULL = 0.7, 0.85
 _FEWEST_MISSED, _FEWEST_MISFITS = 5, 3
 # In the mean log chance of a value's traits.
 _LESS_LIKELY, _FAR_LESS_LIKELY = 6.0, 14.0
@@ -106,11 +106,12 @@ def _is_partly_broken(column: ColumnProfile, records: int, filled: int, matches:
     """Signs that count even on one page, whose records are otherwise too alike to be many witnesses."""
     if not filled and not column.spare and matches >= _FEWEST_MISFITS and column.values:
         return True  # its elements are there, but none fits the cuts
-    if not _FEWEST_FOR_PART <= column.filled == column.records:
+    if column.filled < max(_FEWEST_FOR_PART, _NEARLY_FULL * column.records):
         return False
     if not filled:
-        return not column.values  # an inner table
-    return filled <= _MUCH_RARER * records and records - filled >= _FEWEST_MISSED
+        return not column.values and column.filled == column.records  # an inner table
+    expected = records * column.filled / column.records
+    return filled <= _MUCH_RARER * expected and expected - filled >= _FEWEST_MISSED
 
 
 def _disputed(name: str, looks: Sequence[tuple[str, Looks]]) -> Finding | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from debye.checking.columns import Seen, column_findings
 from debye.checking.findings import Finding
+from debye.checking.odds import chance_of_as_many
 from debye.checking.pages import trouble_with
 from debye.wrapper.extractor import Outcome
 from debye.wrapper.patterns import Column, Table, walk_columns
@@ -16,6 +17,7 @@ from debye.wrapper.sighting import Sighting
 _WINDOW = 200
 _LAST_PAGES = 25
 _UNUSED = 0.25
+_EMPTY_PRIOR, _UNLIKELY = (0.15, 1.5), 0.01
 
 
 class Watch:
@@ -27,7 +29,7 @@ class Watch:
         self._columns = {name: column for name, column in profile.columns.items() if name in names}
         self._constant = [name for name, own in self._columns.items() if own.values and own.filled == own.records]
         self._window: deque[tuple[str, Sighting]] = deque(maxlen=_WINDOW)
-        self._pages = 0
+        self._pages, self._has_records = 0, False
         self._found: dict[object, Finding] = {}
         self._likes: dict[object, int] = {}
 
@@ -40,6 +42,7 @@ class Watch:
             return self._about_page(outcome.page, *trouble)
         self._window.append((outcome.page, sighting))
         self._pages += 1
+        self._has_records |= bool(outcome.records)
         found = self._judge(list(self._window)) if self._pages % _WINDOW == 0 else []
         if is_list and len(outcome.records) > 2:
             lacking = [name for name in self._constant if not sighting.counts.get(name, (0, 1))[1]]
@@ -61,7 +64,16 @@ class Watch:
     def finish(self) -> list[Finding]:
         seen = list(self._window)
         found = self._judge(seen) if self._pages % _WINDOW else []
+        found += [] if self._found or self._has_records else self._new(self._without_records())
         return found + (self._judge(seen[-_LAST_PAGES:]) if len(seen) > 2 * _LAST_PAGES else [])
+
+    def _without_records(self) -> dict[object, Finding]:
+        """Each page may look like one with no results, but a whole run of them is unlikely."""
+        count, empty, pages = self._pages, self._profile.empty_pages, self._profile.pages
+        if count < 2 or chance_of_as_many((count, count, count), (empty, pages, pages), _EMPTY_PRIOR) >= _UNLIKELY:
+            return {}
+        message = f"None of the {count:,} pages has a record; {pages - empty:,} of {pages:,} had some."
+        return {"no records": Finding(kind="records", column="", page=self._window[0][0], message=message)}
 
     def _judge(self, seen: Seen) -> list[Finding]:
         found = [*self._unused_matches(self._table, "", seen), *column_findings(self._columns, seen)]

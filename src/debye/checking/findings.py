@@ -60,7 +60,8 @@ class Report:
         return json.dumps({"ok": self.ok, **asdict(self)}, indent=2)
 
     def __str__(self) -> str:
-        verdict = "The wrapper still fits" if self.ok else "The site has changed"
+        fits = "The wrapper still fits" if self.records else "No change is seen, but there was nothing to check"
+        verdict = fits if self.ok else "The site has changed"
         lines = [f"{verdict}: {counted(self.records, 'record')} from {counted(self.pages, 'page')}."]
         lines += [f"- {finding}" for finding in self.findings]
         if self.outliers:

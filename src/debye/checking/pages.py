@@ -48,7 +48,8 @@ def trouble_with(outcome: Outcome, profile: Profile, is_list: bool) -> tuple[str
         return "page", f"is all but empty{heading}"
     if records:
         return None
-    if is_stranger:
+    # A page with no results keeps nearly all of its site's frame.
+    if is_stranger or (has_frame and signs.has_a_list and 2 * signs.landmarks <= len(profile.landmarks)):
         return "template", f"has no records, and lacks most landmarks of the template{heading}"
     room = _A_SENTENCE if signs.has_a_list else 2 * profile.record_size + _NO_RESULTS_TEXT
     if is_list and signs.size > profile.frame + room:

@@ -9,7 +9,8 @@ from debye.pages.html import Element
 
 ClassKind = Literal["class", "state class", "style class", "numbered class", "hashed class"]
 _STATE = re.compile(
-    r"(^|[-_])((odd|even|first|last|active|selected|current|hover)|(alt|open|on|off|dark|light|is|has)($|[-_\d]))",
+    r"(^|[-_])((odd|even|first|last|active|selected|current|hover|expanded|collapsed|focused|visited|loaded)"
+    r"|(alt|open|on|off|dark|light|is|has)($|[-_\d]))",
     re.IGNORECASE,
 )
 _STYLE = re.compile(

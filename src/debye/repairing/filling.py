@@ -158,7 +158,14 @@ class Filler:
             )
             for name in ("was there before", "new"):
                 past[f"past: element {name}, while the other rules work"] = looked.evidence.get(f"element: {name}", 0.0)
+            past["past: a column's element, while the other rules work"] = looked.evidence.get("element: a column's", 0)
             past = {name: amount * self._intact(sought) for name, amount in past.items()}
+        # Values that change their form where they always stood, such as to a decimal comma, are still the column's.
+        is_in_place = OLD in origin or looked.evidence.get("element: the same class", 0.0) == 1
+        is_foreign = min(1.0, looked.evidence["values: likelier in another column"])
+        past["past: unlikely values in its old place"] = (
+            is_in_place * looked.evidence["values: unlikely"] * (1 - is_foreign)
+        )
         # A new template may spell a value in a new way. In the old one, a label that lost its value has another.
         past["past: the same label, in a new template"] = self._label_share(filling) * (1 - self._intact(sought))
         is_part = any(mask != filling.mask and not filling.mask & ~mask for mask in self._labelled[sought])
@@ -172,7 +179,7 @@ class Filler:
     def _pairs(self, sought: Sought, options: list[Option], most: int) -> Iterator[Option]:
         """A column may need two patterns: as it did before, or because only some records have changed."""
         ranked = [(option.rule, option) for option in sorted(options, key=lambda one: one.rank) if option.rule]
-        old = [pair for pair in ranked[1:] if OLD in pair[1].terms[2]]
+        old, pages = [pair for pair in ranked[1:] if OLD in pair[1].terms[2]], self._weigher.site.pages
         for first, option in ranked[:1] + old if not sought.old.carry else ():
             is_short = first.filled.bit_count() < self._count or (sought.many and len(sought.old.patterns) > 1)
             fresh = (one for one, _ in ranked if not one.mask & first.mask)
@@ -181,11 +188,13 @@ class Filler:
                 offer = Offer(first.offer.parts + second.offer.parts, {}, first.offer.once, first.offer.joined)
                 pair = self._filling(sought, offer)
                 added = self._weigher.looked(self._only_added(pair, len(first.offer.parts))).evidence
+                is_apart = sought.usual_fill == 1 and not pages.holding(first.mask) & pages.holding(second.mask)
                 origin = {name: amount for name, amount in option.terms[2].items() if name != OLD} | {
                     "pair: any": 1.0,
                     "pair: with the old rule": float(OLD in option.terms[2]),
                     "pair: as before": float(len(sought.old.patterns) > 1),
                     "pair: never both in a record": float(not first.filled & second.filled),
+                    "pair: on pages that the old rule has lost": float(OLD in option.terms[2] and is_apart),
                     "pair: the second's values are typical": added["values: typical"],
                     "pair: the second is new": added.get("element: new", 0.0),
                     "pair: the second has lost the label": added.get("label: lost", 0.0),

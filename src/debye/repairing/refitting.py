@@ -33,6 +33,7 @@ _MARGIN = 4.0
 _SURELY_FOUND = 0.98
 _FEWER = 0.5
 _ROWS_DRAFTED = 4
+_MOVED_OUT = "records: a column's old rule matches only outside them"
 _AVERAGED = (
     *("fill: less", "fill: more", "fill: the first of several (log)", "values: typical", "values: odd"),
     *("known: agree", "label: the same", "element: hidden", "element: in a menu", "values: repeat more"),
@@ -113,6 +114,8 @@ class Refitter:
         """Whether most of the old rules do as well as ever in the old records."""
         if old is None or any(one.column in ("", old.rule.past.name) for one in self._past.findings):
             return False
+        if old.evidence.get(_MOVED_OUT):
+            return False
         past = old.rule.past
         is_whole = (
             all(map(self._site.matches, past.old.starts)) and old.evidence.get("records: fewer (log)", 0) < _FEWER
@@ -191,6 +194,9 @@ class Refitter:
         outside = (_matches(one.offer) & frame.outer.inside for one in singles)
         shares = ((own & ~frame.records.inside).bit_count() / own.bit_count() for own in outside)
         evidence["records: matches left outside"] = fmean([*shares] or [0.0])
+        offers = (own for one, own in self._wanted_in(past)[0].offers.items() if one.is_faulted and not one.old.carry)
+        old = (_matches(one) & frame.outer.inside for own in offers for one in own if OLD in one.origin)
+        evidence[_MOVED_OUT] = float(any(own and not own & frame.records.inside for own in old))
         starts = [frame.records.around(last)[0] for last in members(filled)]
         evidence["records: in several places (log)"] = log1p(max(0, len({self._site.paths[at] for at in starts}) - 1))
         return evidence

@@ -109,8 +109,9 @@ class Sought:
             "element: named like the column": _overlap(own, f"{mark.partition('.')[2]} {itemprop}"),
             "element: the same tag": float(_tag(mark) == _tag(then.mark)),
         }
-        if mark != then.mark and self.marks:
+        if then.mark not in (mark, "") and self.marks:
             evidence["element: was there before" if mark in self.marks else "element: new"] = 1.0
+            evidence["element: a column's"] = float(any(mark == other.profile.mark for other in self.others))
         if not mark.isalnum():
             evidence["element: the same class"] = float(mark == then.mark)
             evidence["element: another column's class"] = float(

@@ -77,7 +77,7 @@ class Looked:
 
 class Weigher:
     def __init__(self, groups: Groups) -> None:
-        self._groups, self._site = groups, groups.site
+        self._groups, self.site = groups, groups.site
         self._looked: dict[object, Looked] = {}
         self._marks_left: dict[frozenset[str], float] = {}
 
@@ -85,7 +85,7 @@ class Weigher:
         """The share of the template's named elements that the pages still have."""
         if marks not in self._marks_left:
             named = {mark for mark in marks if not mark.isalnum() and not mark.startswith("'")}
-            left = named.intersection(map(mark_of, self._site.elements))
+            left = named.intersection(map(mark_of, self.site.elements))
             self._marks_left[marks] = len(left) / len(named) if named else 1.0
         return self._marks_left[marks]
 
@@ -96,7 +96,7 @@ class Weigher:
         return self._looked[key]
 
     def _look(self, filling: Filling) -> Looked:
-        sought, site, parts = filling.sought, self._site, filling.offer.parts
+        sought, site, parts = filling.sought, self.site, filling.offer.parts
         picked = sorted((at, number) for number, mask in enumerate(filling.picks) for at in members(mask))
         # Neighbours are read too, since a list may alternate between items and something else.
         chosen = sorted({*spread(picked, _VALUES_WEIGHED), *picked[:2]})
@@ -138,7 +138,7 @@ class Weigher:
         if sought.many and filled:
             evidence |= off("items", self.looked(filling).count / filled, sought.length)
         elif sought.old.carry:
-            evidence |= off("items", filling.mask.bit_count() / len(self._site.documents), sought.per_page)
+            evidence |= off("items", filling.mask.bit_count() / len(self.site.documents), sought.per_page)
         else:
             matches = (union(part.selection.mask for part in filling.offer.parts) & records.inside).bit_count()
             evidence["fill: the first of several (log)"] = min(4.0, log2(max(1, matches / max(1, filled))))
