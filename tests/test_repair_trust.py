@@ -153,3 +153,14 @@ def test_known_records_are_found_in_any_card(books, seed):
     parts = rng.sample(["{title}", "{author}", "${price}", "In stock"], 4)
     card = f"<article>{' '.join(map(boxed, parts))}</article>"
     assert debye.repair(books, tiles(BOOKS[3:] + OTHERS[:2], card), BOOKS).extract(tiles(OTHERS, card)) == OTHERS
+
+
+def test_known_records_that_are_on_the_pages_and_left_out_are_a_loss(books):
+    tile = "<div class=tile><a href=#>{title}</a><em>{author}</em><p class=cost>${price}</p></div>"
+    sentence = "<p>We also stock {title}, by {author}, which sells at ${price} while stocks last.</p>"
+    new = page(f"<section>{each(tile, BOOKS[:6])}</section><aside>{each(sentence, BOOKS[6:])}</aside>")
+    repaired = debye.repair(books, new, BOOKS)
+    assert repaired.extract(new) == BOOKS[:6]
+    assert repaired.repairs[0].reason == (
+        "low confidence: 6 of 6 known records agree, but the records leave out 2 of 8 known records seen on the pages"
+    )

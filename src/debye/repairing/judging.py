@@ -72,8 +72,9 @@ class Judge:
     findings: Sequence[Finding]
     is_new: bool
 
-    def verdicts(self, chosen: Candidate[Fit]) -> dict[str, Verdict]:
-        return dict(self._table(chosen, [(list(page), None) for page in self.pages], {}, []))
+    def verdicts(self, chosen: Candidate[Fit], lost: list[str]) -> dict[str, Verdict]:
+        """What is `lost` counts against every column."""
+        return dict(self._table(chosen, [(list(page), None) for page in self.pages], {}, lost))
 
     def _table(
         self,

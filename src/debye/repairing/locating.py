@@ -11,7 +11,9 @@ from debye.learning.examples.respelling import Speller
 from debye.model.records import Record, is_table, paths_and_texts, texts, without_tables
 from debye.pages.html import decode
 from debye.pages.page import Page, charset_of
+from debye.repairing.known import plain
 from debye.unaided.exemplars import exemplars
+from debye.wrapper.sighting import spread
 
 _WORD = re.compile(r"\w+")
 _WORDS_SOUGHT = 4
@@ -19,6 +21,7 @@ _RECORDS_TRIED = 60
 _RECORDS_LOCATED = 20
 _MOST_EXAMPLES = 3
 _LONG = 30
+_NEARLY_WHOLE = 0.7
 
 
 class Census:
@@ -69,6 +72,17 @@ def located(known: Sequence[Record], spellers: Sequence[Speller]) -> tuple[list[
     examples = [without_nulls(record) for record in exemplars([record for _, record, _ in best])[:_MOST_EXAMPLES]]
     holders = (next(own for _, record, own in best if set(texts(one)) <= set(texts(record))) for one in examples)
     return examples, list(dict.fromkeys(holders))
+
+
+def left_out(census: Census, speller: Speller, records: Sequence[Record]) -> list[bool]:
+    """For some of the known records that are on a page nearly whole, whether the page's `records` lack it."""
+    given, verdicts = set(map(plain, texts(list(records)))), dict[frozenset[str], bool]()
+    for record in map(without_tables, spread(census.on(speller.document.page), _RECORDS_LOCATED)):
+        own = list(texts(kept := _present(record, speller)))
+        if len(own) > 1 and _size(kept) >= _NEARLY_WHOLE * _size(record):
+            found = sum(min(len(text), _LONG) for text in own if plain(text) in given)
+            verdicts[frozenset(own)] = 2 * found < _size(kept)
+    return list(verdicts.values())
 
 
 def _size(record: Record) -> int:

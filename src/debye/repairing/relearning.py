@@ -17,13 +17,14 @@ from debye.learning.learn import learn
 from debye.learning.ranking.evidence import shipped_weights
 from debye.model.errors import ExampleError, PageError
 from debye.model.records import Record
+from debye.model.wording import counted
 from debye.pages.document import Document
 from debye.pages.json_tree import ALL, root_of
 from debye.pages.preparation import AS_IT_IS, Preparation, steps_of, with_steps
 from debye.pages.syntax import steps_for
 from debye.repairing.choosing_pages import Sample
 from debye.repairing.judging import Judge, Verdict
-from debye.repairing.locating import located
+from debye.repairing.locating import Census, left_out, located
 from debye.repairing.mending import with_mended_steps
 from debye.repairing.model import Model
 from debye.repairing.past import Past
@@ -35,6 +36,7 @@ from debye.wrapper.patterns import Table
 from debye.wrapper.wrapper import contents_of
 
 _ELEMENTS_LEARNED_FROM = 6_000
+_ELSEWHERE = 0.05
 
 
 @dataclass
@@ -104,5 +106,16 @@ def _refitted(refitter: Refitter, learned: Table | None, past: Past, sample: Sam
     outcomes = list(map(Extractor(replace(contents, types={}), watch=True, closely=True).texts, sample.judged))
     findings = Watch(table, contents.profile).over(outcomes) if contents.profile else ()
     pages = [outcome.records for outcome in outcomes]
-    verdicts = Judge(model, refitter.weigher, writer, pages, findings, past.is_new).verdicts(fit)
+    lost = _lost(past, sample, pages) if table.starts and not past.is_new else []
+    verdicts = Judge(model, refitter.weigher, writer, pages, findings, past.is_new).verdicts(fit, lost)
     return Relearned(contents, pages, verdicts, fit, refitter)
+
+
+def _lost(past: Past, sample: Sample, pages: Sequence[Sequence[Record]]) -> list[str]:
+    """The records that were found may all be right, and yet be only some. A few known ones may stand in a side bar."""
+    census, found = Census(past.known), {id(page): own for page, own in zip(sample.judged, pages, strict=True)}
+    spellers = (Speller(one, past.old.locale, past.old.base_url) for one in sample.documents)
+    missed = [one for own in spellers for one in left_out(census, own, found[id(own.document.page)])]
+    if sum(missed) <= _ELSEWHERE * len(missed):
+        return []
+    return [f"the records leave out {sum(missed):,} of {counted(len(missed), 'known record')} seen on the pages"]
