@@ -47,7 +47,7 @@ class _Attempt(NamedTuple):
 def taught(pages: Sequence[Page], found: Sequence[Sequence[Record]], *, is_bounded: bool) -> Wrapper:
     """`found` has each page's records. Rules that give more are welcome, unless the table `is_bounded` by the page.
 
-    Where the rules give something else, those records are shown too, and the learner tries again, while that helps.
+    Where the rules give something else, those records are shown too, and the learner tries again.
     """
     records = [record for own in found for record in own]
     counts = Counter(cell for record in records for cell in paths_and_texts(record))
@@ -60,8 +60,7 @@ def taught(pages: Sequence[Page], found: Sequence[Sequence[Record]], *, is_bound
         shown = {
             slip[:2] if slip.is_missed else min(paths_and_texts(slip.record), key=counts.__getitem__) for slip in firsts
         }
-        is_no_better = any(one.faults <= last.faults for one in attempts[:-1])
-        if is_no_better or (shown <= wanted and not last.strays):
+        if shown <= wanted and not last.strays:
             break
         wanted |= shown
         rejected += [record for _, record in last.strays[:_MOST_REJECTED]]
