@@ -169,7 +169,8 @@ def redesigned(shop, books):
 def test_repair_command(redesigned, run, ending):
     run("extract", "books.json", "pages", "--type", "price=price", "--page-columns", "-o", f"old.{ending}")
     done = run("repair", "books.json", "new.html", "--known", f"old.{ending}", "-o", "new.json")
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (0, "Saved new.json.")
+    advice = "The new wrapper has open questions. To answer, run: debye learn PAGES --from new.json --ask -o new.json"
+    assert (done.returncode, done.stderr) == (0, f"{advice}\nSaved new.json.\n")
     # Half of the prices differ from the known ones.
     assert [doubt.column for doubt in debye.load("new.json").doubts] == ["price"]
     assert done.stdout.splitlines()[:5] == [

@@ -8,15 +8,14 @@ from statistics import median
 
 from debye.checking.findings import Finding
 from debye.checking.fit import Likelihood, Typicality
-from debye.checking.odds import chance_of_as_many
+from debye.checking.odds import EMPTY_PRIOR, chance_of_as_many, chance_of_as_many_gaps
 from debye.model.wording import counted, quoted, some
 from debye.wrapper.profile import ColumnProfile
 from debye.wrapper.sighting import Context, Looks, Sighting
 from debye.wrapper.traits import KINDS, TRAITS, skeleton, traits_of
 
 Seen = Sequence[tuple[str, Sighting]]
-# Most columns are always filled, and most keep their kind of value. Outlines vary more.
-_EMPTY_PRIOR = (0.15, 1.5)
+# Most columns keep their kind of value. Outlines vary more.
 _NOVEL_PRIORS = {"kind": (0.1, 2.0), "outline": (0.4, 2.0)}
 _UNLIKELY = 0.05
 _SUSPICIOUS, _UNLIKELY_GAP, _VERY_UNLIKELY = 0.09, 0.02, 0.005
@@ -74,11 +73,11 @@ def _emptied(name: str, column: ColumnProfile, seen: Seen) -> Finding | None:
     if not records or filled * column.records >= records * column.filled:
         return None
     then = column.records - column.filled, column.records, column.pages
-    chance = chance_of_as_many((records - filled, records, len(counts)), then, _EMPTY_PRIOR)
+    chance = chance_of_as_many((records - filled, records, len(counts)), then, EMPTY_PRIOR)
     if column.gaps:
         # It comes and goes by the page, so pages are the witnesses.
-        gaps = sum(not own[1] for _, own in counts), len(counts), len(counts)
-        chance = max(chance, chance_of_as_many(gaps, (column.gaps, column.pages, column.pages), _EMPTY_PRIOR))
+        gaps = sum(not own[1] for _, own in counts), len(counts)
+        chance = max(chance, chance_of_as_many_gaps(gaps, (column.gaps, column.pages)))
     was_full, is_far_rarer = (
         column.filled == column.records,
         filled * column.records <= _FAR_RARER * records * column.filled,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from debye.checking.columns import Seen, column_findings
 from debye.checking.findings import Finding
-from debye.checking.odds import chance_of_as_many
+from debye.checking.odds import chance_of_as_many_gaps
 from debye.checking.pages import trouble_with
 from debye.wrapper.extractor import Outcome
 from debye.wrapper.patterns import Column, Table, walk_columns
@@ -17,7 +17,7 @@ from debye.wrapper.sighting import Sighting
 _WINDOW = 200
 _LAST_PAGES = 25
 _UNUSED = 0.25
-_EMPTY_PRIOR, _UNLIKELY = (0.15, 1.5), 0.01
+_UNLIKELY = 0.01
 
 
 class Watch:
@@ -70,7 +70,7 @@ class Watch:
     def _without_records(self) -> dict[object, Finding]:
         """Each page may look like one with no results, but a whole run of them is unlikely."""
         count, empty, pages = self._pages, self._profile.empty_pages, self._profile.pages
-        if count < 2 or chance_of_as_many((count, count, count), (empty, pages, pages), _EMPTY_PRIOR) >= _UNLIKELY:
+        if count < 2 or chance_of_as_many_gaps((count, count), (empty, pages)) >= _UNLIKELY:
             return {}
         message = f"None of the {count:,} pages has a record; {pages - empty:,} of {pages:,} had some."
         return {"no records": Finding(kind="records", column="", page=self._window[0][0], message=message)}
